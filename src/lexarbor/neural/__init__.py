@@ -1,0 +1,1 @@
+"""What all trained models share: encoder, training loop, export. Needs the `train` extra."""

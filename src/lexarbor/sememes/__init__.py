@@ -1,0 +1,1 @@
+"""Definitions to HowNet sememe trees (Ye et al. 2022)."""

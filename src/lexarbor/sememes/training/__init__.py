@@ -1,0 +1,1 @@
+"""Training of sememe models. Needs the `train` extra."""

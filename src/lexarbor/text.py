@@ -1,0 +1,53 @@
+"""Which language a text is in, and the form in which the models read it."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any, Literal
+
+from lexarbor.errors import DataError
+
+Language = Literal["en", "zh"]
+
+_HAN = re.compile("[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+_LATIN_WORD = re.compile("[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff]+")
+_LETTER = re.compile(r"[^\W\d_]")
+_ASCII_LETTER = re.compile("[A-Za-z]")
+_SPACE_BY_HAN = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
+
+
+def has_han(text: str) -> bool:
+    return _HAN.search(text) is not None
+
+
+def language_of(text: str) -> Language:
+    """English or Chinese, by script. Text with no words, or mostly in another script, is a `DataError`."""
+    if text.isascii() and _ASCII_LETTER.search(text):
+        return "en"
+    text = unicodedata.normalize("NFKC", text)
+    if not (letters := len(_LETTER.findall(text))):
+        raise DataError("has no words")
+    han, latin = len(_HAN.findall(text)), _LATIN_WORD.findall(text)
+    latin_letters = sum(map(len, latin))
+    # Japanese is often half Han, so a smaller share of other letters rules Chinese out.
+    if letters - han - latin_letters > letters * (0.2 if han else 0.5):
+        raise DataError("is in a script that the model cannot read (it reads English and Chinese)")
+    return "zh" if han and han >= len(latin) else "en"
+
+
+@cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("tw2s")
+
+
+def simplified(text: str) -> str:
+    """Traditional characters as simplified ones; anything else is unchanged."""
+    return str(_converter().convert(text)) if has_han(text) else text
+
+
+def normalized(text: str, language: Language) -> str:
+    """One spelling for what users type in several: widths, spacing, script, segmented Chinese."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    return _SPACE_BY_HAN.sub("", simplified(text)) if language == "zh" else text

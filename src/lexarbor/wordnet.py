@@ -1,0 +1,71 @@
+"""Princeton WordNet's database files (`data.noun` and the rest)."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexarbor.errors import DataError
+
+_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
+_ID = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])")
+_EXAMPLES = re.compile(r'(?:[;:,]\s*(?:e\.g\.,?\s*|as in\s*)?|^|(?<=\))\s+)".*')
+_MARKER = re.compile(r"\((?:a|p|ip)\)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Synset:
+    id: str
+    words: tuple[str, ...]
+    definition: str
+    """The gloss without its quoted examples."""
+    links: tuple[tuple[str, str], ...]
+    """(pointer symbol, synset id): `@` is a hypernym, `@i` an instance's class, `~` a hyponym."""
+
+    @property
+    def pos(self) -> str:
+        return self.id[-1]
+
+    @property
+    def hypernyms(self) -> list[str]:
+        return [target for symbol, target in self.links if symbol in ("@", "@i")]
+
+
+def synset_id(text: str) -> str:
+    """`02084071-n`, from that or from `wn:02084071n`. Adjective satellites take `a`."""
+    if not (match := _ID.fullmatch(text.strip().lower())):
+        raise DataError(f"{text!r} is not a synset id such as 02084071-n")
+    return f"{match[1]}-{match[2].replace('s', 'a')}"
+
+
+def read_wordnet(folder: str | Path) -> dict[str, Synset]:
+    """Every synset of the wordnet in `folder`, by id."""
+    paths = [path for name in _FILES.values() if (path := Path(folder) / name).is_file()]
+    if not paths:
+        raise DataError(f"{folder}: no wordnet here (expected {', '.join(_FILES.values())})")
+    synsets = {}
+    for path in paths:
+        for number, line in enumerate(path.read_bytes().splitlines(), 1):
+            if not line[:1].strip():  # the licence header is indented
+                continue
+            try:
+                synset = _parse(line.decode("utf-8-sig"))
+            except (ValueError, IndexError) as error:
+                raise DataError(f"{path}, line {number}: not a line of a WordNet data file") from error
+            synsets[synset.id] = synset
+    return synsets
+
+
+def _parse(line: str) -> Synset:
+    head, _, gloss = line.partition("|")
+    fields = head.split()
+    end = 4 + 2 * int(fields[3], 16)
+    words = tuple(_MARKER.sub("", word).replace("_", " ") for word in fields[4:end:2])
+    pointers = fields[end + 1 : end + 1 + 4 * int(fields[end])]
+    links = zip(pointers[::4], pointers[1::4], pointers[2::4], strict=True)
+    gloss = gloss.strip()
+    return Synset(
+        synset_id(fields[0] + fields[2]),
+        words,
+        _EXAMPLES.sub("", gloss).strip(" ;") or gloss,
+        tuple((symbol, f"{offset}-{pos.replace('s', 'a')}") for symbol, offset, pos in links),
+    )
