@@ -39,7 +39,7 @@ def language_of(text: str) -> Language:
 def _converter() -> Any:
     import opencc
 
-    return opencc.OpenCC("tw2s")
+    return opencc.OpenCC("t2s")
 
 
 def simplified(text: str) -> str:
