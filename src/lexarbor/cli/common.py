@@ -1,0 +1,105 @@
+"""What the commands share: options, progress and printing."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from lexarbor.records import Summary
+
+_INPUT = typer.Option("--input", "-i", metavar="FILE", help="Rows: .jsonl, .csv, .tsv, .xlsx, .txt, or - for stdin.")
+Input = Annotated[Path, _INPUT]
+OptionalInput = Annotated[Path | None, _INPUT]
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="Results: .jsonl, .csv, .tsv, .xlsx, or - for stdout.")
+]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="Encoding of text inputs, if not UTF-8: gb18030, ...")
+]
+Data = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="Folder of datasets (default: LEXARBOR_DATA, or the download cache)."),
+]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="DIR", help="Model folder or Hugging Face repository (default: the bundled one)."),
+]
+Threads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", help="CPU threads (default: all).")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
+Seed = Annotated[int, typer.Option("--seed", help="Seed of everything random.")]
+
+STDOUT = Path("-")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Text that cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", str(text))
+
+
+@cache
+def console(stderr: bool = False) -> "Console":
+    """A rich console that reads no markup, since it prints users' text."""
+    from rich.console import Console
+
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=10_000 if piped else None)
+
+
+def note(message: object) -> None:
+    """A line on standard error. Library code logs to a `lexarbor.*` logger, which ends here."""
+    print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A function to call with how many more things are done. It draws a bar only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress as bars
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn() if total else bars.TextColumn("{task.completed:,.0f}"),
+        bars.TimeRemainingColumn() if total else bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda count: bar.advance(task, count)
+
+
+def finish(summary: "Summary") -> None:
+    """Exit with status 1 if any row failed."""
+    if summary.errors:
+        note(f"{summary.errors:,} of {summary.rows:,} rows could not be processed")
+        raise typer.Exit(1)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "", digits: int = 2) -> None:
+    """An aligned table on standard output; floats have `digits` decimals, and None is a dash."""
+    from rich.table import Table
+
+    rows = list(rows)
+    table = Table(box=None, pad_edge=False)
+    for index, name in enumerate(header):
+        numeric = any(isinstance(row[index], int | float) for row in rows)
+        table.add_column(printable(name), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        cells = ("-" if cell is None else f"{cell:.{digits}f}" if isinstance(cell, float) else cell for cell in row)
+        table.add_row(*map(printable, cells))
+    with console().capture() as drawn:
+        console().print(table)
+    print("\n".join([printable(title)] * bool(title) + [line.rstrip() for line in drawn.get().splitlines()]))

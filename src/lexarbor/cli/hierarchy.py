@@ -1,0 +1,5 @@
+"""`lexarbor hierarchy`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`lexarbor sememes`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`lexarbor senses`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,134 @@
+"""Public datasets: where each comes from (`datasets.toml`), and where it is on this machine."""
+
+import ast
+import io
+import json
+import logging
+import lzma
+import os
+import tempfile
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from lexarbor.errors import DataError, UsageError
+from lexarbor.records import StrPath, atomic_file
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One download and the files made from it. With no `url`, the user places the files."""
+
+    files: list[str]
+    url: str = ""
+    sha256: str = ""
+    convert: str = ""
+    inside: str = ""
+    """The zip within the zip that holds the files."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    content: str
+    terms: str
+    sources: list[Source]
+    obtain: str = ""
+    """How to get the files that have no pinned address."""
+
+
+@cache
+def index() -> dict[str, Dataset]:
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {
+        name: Dataset(**fields | {"sources": [Source(**source) for source in fields["sources"]]})
+        for name, fields in listed.items()
+    }
+
+
+def dataset_dir(name: str, data: StrPath | None = None) -> Path:
+    """The folder of a dataset.
+
+    If `data` or LEXARBOR_DATA names a folder, that is where it is, and nothing is downloaded. Otherwise it is in
+    the cache, and is downloaded on first use.
+    """
+    if not (data or os.environ.get("LEXARBOR_DATA")):
+        return download(name)
+    folder = _folder(name, data)
+    if not folder.is_dir():
+        raise DataError(f"{folder}: no such folder. Run `lexarbor data get {name} --data {folder.parent}`")
+    return folder
+
+
+def state(name: str, data: StrPath | None = None) -> str:
+    missing = _missing(name, data)
+    return "here" if not missing else "to download" if all(source.url for source in missing) else "to place by hand"
+
+
+def download(name: str, data: StrPath | None = None) -> Path:
+    """Fetch the files of a dataset that are not here yet, and return its folder."""
+    folder = _folder(name, data)
+    for source in _missing(name, data):
+        wanted = ", ".join(str(folder / file) for file in source.files)
+        if not source.url:
+            raise DataError(f"{name} is not downloaded by lexarbor. {index()[name].obtain} Place {wanted}")
+        log.info("downloading %s", source.url)
+        try:
+            contents = dict(_unpack(source, _fetch(source)))
+        except (OSError, ValueError) as error:
+            raise DataError(
+                f"could not download {source.url} ({error}). Get it another way and place {wanted}"
+            ) from None
+        for file in source.files:
+            with atomic_file(folder / file) as partial:
+                partial.write_bytes(contents[file])
+    return folder
+
+
+def _folder(name: str, data: StrPath | None) -> Path:
+    if name not in index():
+        raise UsageError(f"no dataset is named {name!r}; there are {', '.join(index())}")
+    if root := data or os.environ.get("LEXARBOR_DATA"):
+        return Path(root) / name
+    import pooch
+
+    return Path(pooch.os_cache("lexarbor")) / name
+
+
+def _missing(name: str, data: StrPath | None) -> list[Source]:
+    folder = _folder(name, data)
+    return [source for source in index()[name].sources if not all((folder / file).exists() for file in source.files)]
+
+
+def _fetch(source: Source) -> bytes:
+    import pooch
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    with tempfile.TemporaryDirectory() as folder:
+        return Path(pooch.retrieve(source.url, f"sha256:{source.sha256}", "download", folder)).read_bytes()
+
+
+def _unpack(source: Source, content: bytes) -> Iterator[tuple[str, bytes]]:
+    if not source.url.endswith(".zip"):
+        if source.convert == "literals":  # published as one Python literal a line
+            records = map(ast.literal_eval, filter(str.strip, content.decode("utf-8").split("\n")))
+            content = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode("utf-8")
+        yield source.files[0], content
+        return
+    members = _members(content)
+    if source.inside:
+        members = _members(members[source.inside])
+    for file in source.files:
+        if (member := members.get(file.removesuffix(".xz"))) is None:
+            raise ValueError(f"the archive has no {file}")
+        yield file, lzma.compress(member) if file.endswith(".xz") else member
+
+
+def _members(content: bytes) -> dict[str, bytes]:
+    """A zip's files by their last name, so that no path in an archive is ever written to."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {PurePosixPath(member).name: archive.read(member) for member in archive.namelist()}

@@ -1,0 +1,90 @@
+"""One row of input, which knows where it came from."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from lexarbor.errors import DataError
+
+_ITEM = re.compile(r'"[^"]*"|\S+')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BLANK = "\u200b\ufeff\u2060"
+
+
+class RowError(DataError):
+    """An error that already names its file and line."""
+
+
+@dataclass(slots=True)
+class Row:
+    """`values` has the columns that the reader was asked for under those names, and the rest as the file has them.
+
+    A row that could not be read has a `problem`, which every accessor raises, so it cannot be used by mistake.
+    """
+
+    values: dict[str, Any]
+    file: str
+    line: int
+    problem: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    def error(self, cause: object) -> RowError:
+        return cause if isinstance(cause, RowError) else RowError(f"{self.place}: {cause}")
+
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        """Add this row's file and line to any `DataError` raised in the block."""
+        try:
+            yield
+        except DataError as error:
+            raise self.error(error) from None
+
+    def text(self, column: str) -> str:
+        """The cell without surrounding space; "" if it is empty or absent. A JSON list is joined with commas."""
+        value = self._cell(column)
+        if isinstance(value, list):
+            return ", ".join(self._text(column, item) for item in value)
+        return self._text(column, value)
+
+    def require(self, column: str) -> str:
+        if not (text := self.text(column)):
+            raise self.error(f"no {column}")
+        return text
+
+    def items(self, column: str) -> list[str]:
+        """A list cell: a JSON list, or items between spaces. A quoted item keeps its spaces and its quotes."""
+        value = self._cell(column)
+        if not isinstance(value, list):
+            value = split_items(self._text(column, value))
+        return [text for item in value if (text := self._text(column, item))]
+
+    def _cell(self, column: str) -> Any:
+        if self.problem:
+            raise self.error(self.problem)
+        return self.values.get(column)
+
+    def _text(self, column: str, value: Any) -> str:
+        if isinstance(value, str):
+            if not value.isascii() and _SURROGATE.search(value):
+                raise self.error(f"{column} holds half of a Unicode character")
+            return value.strip().strip(_BLANK).strip()
+        if isinstance(value, dict | list):
+            raise self.error(f"{column} should be text, not a JSON {'list' if isinstance(value, list) else 'object'}")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return "" if value is None else json.dumps(value)
+
+
+def split_items(text: str) -> list[Any]:
+    if text.startswith("["):
+        try:
+            return list(json.loads(text))
+        except (ValueError, RecursionError):
+            pass
+    return _ITEM.findall(text)
