@@ -60,14 +60,8 @@ def _records(lines: Iterator[str], separator: str, spaced: bool) -> Iterator[tup
                 taken.clear()
             return
         except csv.Error:
-            yield number, *_loose(taken[0].rstrip("\r\n"), separator, spaced)
+            # Most programs write TSV with no quoting, so there a stray quote is text.
+            yield number, taken[0].rstrip("\r\n").split(separator), None if separator == "\t" else _BAD_QUOTES
             number += 1
             again.extendleft(reversed(taken[1:]))
             taken.clear()
-
-
-def _loose(line: str, separator: str, spaced: bool) -> tuple[list[str], str | None]:
-    """A line whose quotes break the rules."""
-    if separator == "\t":  # most programs write TSV with no quoting, so the quotes are text
-        return line.split("\t"), None
-    return line.split(separator), _BAD_QUOTES

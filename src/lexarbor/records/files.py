@@ -69,7 +69,7 @@ def _lines(path: StrPath, encoding: str, keep_ends: bool) -> Iterator[str]:
                 number += 1
                 if len(line) > MAX_LINE:
                     raise DataError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
-                if "\0" in line:
+                if number == 1 and line.count("\0") * 3 > len(line):  # UTF-16 with no mark passes for UTF-8
                     raise DataError(_undecodable(name, number, encoding))
                 # Files that were joined have a byte-order mark on later lines too.
                 line = line.removeprefix("\ufeff")
@@ -93,14 +93,15 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
     if is_standard(path) or not Path(path).exists():
         return
     for source in filter(None, inputs):
-        with suppress(OSError, ValueError):  # an input that is missing is reported when it is read
+        same = False
+        with suppress(OSError):  # an input that is missing is reported when it is read
             if is_standard(source):
                 same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(path).stat())
             else:
                 real = Path(source).resolve()
                 same = any(place.samefile(path) for place in (real, *real.parents))
-            if same:
-                raise UsageError(f"{path}: the output would replace its own input; name another")
+        if same:
+            raise UsageError(f"{path}: the output would replace its own input; name another")
 
 
 def prepare_file(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> Path:

@@ -11,7 +11,7 @@ from lexarbor.errors import DataError
 
 _ITEM = re.compile(r'"[^"]*"|\S+')
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BLANK = "\u200b\ufeff\u2060"
+_BLANK = "\0\u200b\ufeff\u2060"
 
 
 class RowError(DataError):
@@ -73,7 +73,7 @@ class Row:
         if isinstance(value, str):
             if not value.isascii() and _SURROGATE.search(value):
                 raise self.error(f"{column} holds half of a Unicode character")
-            return value.strip().strip(_BLANK).strip()
+            return value.strip().strip(_BLANK).strip().replace("\xa0", " ")
         if isinstance(value, dict | list):
             raise self.error(f"{column} should be text, not a JSON {'list' if isinstance(value, list) else 'object'}")
         if isinstance(value, float) and value.is_integer():

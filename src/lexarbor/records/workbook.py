@@ -24,7 +24,7 @@ def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iter
     try:
         with calamine.CalamineWorkbook.from_path(path) as book:
             sheets = [
-                book.get_sheet_by_name(sheet.name)
+                book.get_sheet_by_name(sheet.name, load_merged_cells=path.suffix.lower() != ".ods")
                 for sheet in book.sheets_metadata
                 if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
