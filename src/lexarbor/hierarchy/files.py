@@ -1,0 +1,280 @@
+"""The commands as functions from files to files."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from lexarbor.errors import DataError, UsageError
+from lexarbor.hierarchy.attaching import Taxonomy
+from lexarbor.hierarchy.building import Hierarchy, build
+from lexarbor.hierarchy.drawing import as_svg
+from lexarbor.hierarchy.graph import check_acyclic
+from lexarbor.hierarchy.loading import load
+from lexarbor.hierarchy.model import NeuralScorer
+from lexarbor.hierarchy.protocol import PairScorer, TermPair
+from lexarbor.hierarchy.scoring import score
+from lexarbor.hierarchy.terms import Term, check_script, spelling
+from lexarbor.hierarchy.thesaurus import Thesaurus
+from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
+
+LONGEST_TERM = 500
+DIGITS = 4
+
+Definitions = dict[tuple[str, str], str]
+Progress = Callable[[int], object] | None
+log = logging.getLogger(__name__)
+
+
+def _term(row: Row, name: str, definition: str, key: str = "") -> Term:
+    if len(text := row.require(name)) > LONGEST_TERM:
+        raise row.error(f"{name} is longer than {LONGEST_TERM} characters")
+    if not spelling(text):
+        raise row.error(f"{name} has no letters")
+    return Term(text, row.text(definition), row.text(key) if key else "")
+
+
+def _unreadable(scorer: PairScorer, *terms: Term) -> DataError | None:
+    try:
+        for term in terms if isinstance(scorer, NeuralScorer) else ():
+            check_script(term)
+    except DataError as error:
+        return error
+    return None
+
+
+def _pair_scoring(
+    model: str | None, threads: int | None, thesaurus: Thesaurus | None
+) -> Callable[[list[TermPair]], list[Result]]:
+    scorer = load(model, threads)
+
+    def answer(pairs: list[TermPair]) -> list[Result]:
+        results: list[Result] = []
+        listed = score(pairs, scorer=thesaurus) if thesaurus else [None] * len(pairs)
+        for pair, value, certain in zip(pairs, score(pairs, scorer=scorer), listed, strict=True):
+            if certain:
+                results.append({"score": 1.0, "is_a": True})
+            elif value is None:
+                results.append(DataError("this model has no vector for one of the two terms"))
+            else:
+                value = round(value, DIGITS)
+                results.append(_unreadable(scorer, *pair) or {"score": value, "is_a": value >= 0.5})
+        return results
+
+    return answer
+
+
+def score_file(
+    input: StrPath,
+    output: StrPath,
+    *,
+    model: str | None = None,
+    thesaurus: Thesaurus | None = None,
+    threads: int | None = None,
+    encoding: str | None = None,
+    also_reads: Sequence[StrPath | None] = (),
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> Summary:
+    """Add `score` and `is_a` to rows of `hyponym` and `hypernym`."""
+    return process_rows(
+        input,
+        output,
+        lambda row: (_term(row, "hyponym", "hyponym_definition"), _term(row, "hypernym", "hypernym_definition")),
+        partial(_pair_scoring, model, threads, thesaurus),
+        adds=["score", "is_a"],
+        required=["hyponym", "hypernym"],
+        optional=["hyponym_definition", "hypernym_definition"],
+        encoding=encoding,
+        also_reads=also_reads,
+        scheduler=scheduler,
+        chunk_rows=8192,
+        progress=progress,
+    )
+
+
+def _read_groups(
+    input: StrPath, encoding: str | None, scorer: PairScorer, summary: Summary
+) -> tuple[dict[str, set[Term]], list[dict[str, Any]]]:
+    """Each group's terms, and an output row for each input row that gives none."""
+    groups: dict[str, set[Term]] = defaultdict(set)
+    by_id: dict[tuple[str, str], Term] = {}
+    failed = []
+    for row in read_rows(input, ["term"], ["id", "definition", "group"], encoding=encoding):
+        summary.rows += 1
+        try:
+            term, group = _term(row, "term", "definition", "id"), row.text("group")
+            if error := _unreadable(scorer, term):
+                raise error
+            if term.id and by_id.setdefault((group, term.id), term) != term:
+                raise DataError(f"the id {term.id} is also that of another term, {by_id[group, term.id].name!r}")
+            groups[group].add(term)
+        except DataError as error:
+            cells = {
+                "child": row.values.get("term"),
+                "child_id": row.values.get("id"),
+                "group": row.values.get("group"),
+            }
+            failed.append(cells | {"error": summary.fail(row.error(error))})
+    if not summary.rows:
+        raise DataError(f"{input}: has no terms")
+    for terms in groups.values():  # a bare repeat of a defined term is no second sense
+        terms -= {Term(term.name) for term in terms if term.definition and not term.id}
+    return dict(sorted(groups.items())), failed
+
+
+def _edge_rows(group: str, hierarchy: Hierarchy) -> Iterator[dict[str, Any]]:
+    lone = [(term, None, None) for term in hierarchy.unplaced]
+    for child, parent, value in [*((e.child, e.parent, round(e.score, DIGITS)) for e in hierarchy.edges), *lone]:
+        row: dict[str, Any] = {"score": value, "group": group}
+        for side, term in (("child", child), ("parent", parent)):
+            row |= {
+                side: term and term.name,
+                f"{side}_id": term and term.id,
+                f"{side}_definition": term and term.definition,
+            }
+        yield row
+
+
+def build_file(
+    input: StrPath,
+    output: StrPath,
+    *,
+    tree: bool = False,
+    svg: StrPath | None = None,
+    model: str | None = None,
+    thesaurus: Thesaurus | None = None,
+    threads: int | None = None,
+    encoding: str | None = None,
+    also_reads: Sequence[StrPath | None] = (),
+    progress: Progress = None,
+) -> tuple[dict[str, Hierarchy], Summary]:
+    """Write a row for each direct edge, and one with an empty `parent` for each term that is in none."""
+    scorer, summary, inputs = load(model, threads), Summary(), [input, *also_reads]
+    groups, failed = _read_groups(input, encoding, scorer, summary)
+    if svg and not str(svg).lower().endswith(".svg"):
+        raise UsageError(f"{svg}: the picture's name must end in .svg")
+    columns = ["child", "parent", "score"]
+    columns += ["child_id", "parent_id"] * any(term.id for terms in groups.values() for term in terms)
+    columns += ["group"] * any(groups)
+    # Where no id tells two senses of a term apart, their definitions do.
+    if any(len({(term.name, term.id) for term in terms}) < len(terms) for terms in groups.values()):
+        columns += ["child_definition", "parent_definition"]
+    built = {}
+    with ExitStack() as stack:
+        picture = stack.enter_context(atomic_text(svg, inputs)) if svg else None
+        write = stack.enter_context(row_writer(output, columns, inputs=inputs))
+        for group, terms in groups.items():
+            built[group] = build(terms, tree=tree, scorer=scorer, thesaurus=thesaurus)
+            for row in _edge_rows(group, built[group]):
+                write({column: row[column] for column in columns})
+            if progress:
+                progress(len(terms))
+        for row in failed:
+            write({column: row.get(column) for column in (*columns, "error")})
+        if picture:
+            picture.write(as_svg(built))
+    if lone := [term.name for hierarchy in built.values() for term in hierarchy.unplaced]:
+        more = f" and {len(lone) - 20:,} more" * (len(lone) > 20)
+        log.info("in no edge, and listed with an empty parent: %s%s", ", ".join(lone[:20]), more)
+    return built, summary
+
+
+def read_definitions(path: StrPath | None, encoding: str | None = None) -> Definitions:
+    """Definitions by spelling and id. A term's first also stands under the empty id."""
+    texts: Definitions = {}
+    for row in read_rows(path, ["term", "definition"], ["id"], encoding=encoding) if path else ():
+        for key in (row.text("id"), "") if row.text("definition") else ():
+            texts.setdefault((spelling(row.require("term")), key), row.text("definition"))
+    return texts
+
+
+def read_taxonomy(path: StrPath, texts: Definitions, encoding: str | None = None) -> tuple[list[TermPair], list[Term]]:
+    """The edges of a table of `child` and `parent`, as `build` writes one, and the terms with an empty parent."""
+    nodes: dict[tuple[str, str, str], Term] = {}
+
+    def node(row: Row, side: str) -> Term:
+        term = _term(row, side, f"{side}_definition", f"{side}_id")
+        name = spelling(term.name)
+        definition = term.definition or texts.get((name, term.id)) or texts.get((name, ""), "")
+        return nodes.setdefault((name, term.id, term.definition), Term(term.name, definition, term.id))
+
+    edges, alone = [], []
+    optional = ["child_id", "parent_id", "child_definition", "parent_definition"]
+    for row in read_rows(path, ["child", "parent"], optional, encoding=encoding):
+        if row.text("parent"):
+            edges.append((node(row, "child"), node(row, "parent")))
+        else:
+            alone.append(node(row, "child"))
+    if not nodes:
+        raise DataError(f"{path}: has no edges")
+    try:
+        check_acyclic(edges, lambda term: term.name)
+    except DataError as error:
+        raise DataError(f"{path}: {error}") from None
+    return edges, alone
+
+
+def _attaching(
+    edges: list[TermPair], alone: list[Term], count: int, model: str | None, threads: int | None
+) -> Callable[[list[Term]], list[Result]]:
+    taxonomy = Taxonomy(edges, alone, load(model, threads))
+    with_ids = any(term.id for term in taxonomy.terms)
+
+    def answer(terms: list[Term]) -> list[Result]:
+        results: list[Result] = []
+        for term, place in zip(terms, taxonomy.attach(terms, count), strict=True):
+            cells: dict[str, Any] = {"parent": place.parent and place.parent.name, "score": round(place.score, DIGITS)}
+            cells["candidates"] = [candidate.name for candidate, _ in place.candidates]
+            cells["candidate_scores"] = [round(chance, DIGITS) for _, chance in place.candidates]
+            cells |= {"parent_id": place.parent and place.parent.id} if with_ids else {}
+            results.append(_unreadable(taxonomy.scorer, term) or cells)
+        if lost := sum(isinstance(result, dict) and not result["parent"] for result in results):
+            log.info("nothing in the taxonomy fits %s of the terms: their parent is left empty", f"{lost:,}")
+        return results
+
+    return answer
+
+
+def attach_file(
+    input: StrPath,
+    output: StrPath,
+    taxonomy: StrPath,
+    *,
+    definitions: StrPath | None = None,
+    count: int = 5,
+    model: str | None = None,
+    threads: int | None = None,
+    encoding: str | None = None,
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> Summary:
+    """Add `parent`, `score`, `candidates` and `candidate_scores` to rows of `term`."""
+    texts = read_definitions(definitions, encoding)
+    edges, alone = read_taxonomy(taxonomy, texts, encoding)
+
+    def parse(row: Row) -> Term:
+        term = _term(row, "term", "definition")
+        return Term(term.name, term.definition or texts.get((spelling(term.name), ""), ""))
+
+    return process_rows(
+        input,
+        output,
+        parse,
+        partial(_attaching, edges, alone, count, model, threads),
+        adds=[
+            "parent",
+            "score",
+            "candidates",
+            "candidate_scores",
+            *["parent_id"] * any(parent.id for _, parent in edges),
+        ],
+        required=["term"],
+        optional=["definition"],
+        encoding=encoding,
+        also_reads=[taxonomy, definitions],
+        scheduler=scheduler,
+        progress=progress,
+    )

@@ -1,0 +1,87 @@
+"""The bundled scorer, and any model adapted from it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from lexarbor.hierarchy.embedding import Embedder, read_arrays
+from lexarbor.hierarchy.networks import judge
+from lexarbor.hierarchy.nodes import Nodes, pair_features
+from lexarbor.hierarchy.protocol import Choices, TermPair
+from lexarbor.hierarchy.ranking import Question, Structure, breadth, sparse
+from lexarbor.hierarchy.retrieval import index_of
+from lexarbor.hierarchy.terms import Term, gloss, spelling
+
+Weights = dict[str, dict[str, np.ndarray]]
+ROUNDS = ("round1", "round2", "round3")
+PAIRS_AT_ONCE = 8192
+
+
+class NeuralScorer:
+    """Reads terms and definitions in English and Chinese. No term is out of its vocabulary."""
+
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self.folder, self.embedder = folder, Embedder(folder, threads)
+        self.weights: Weights = {}
+        for key, array in read_arrays(folder / "heads.npz").items():
+            network, _, name = key.partition(".")
+            self.weights.setdefault(network, {})[name] = array
+
+    def read(self, terms: Sequence[Term]) -> Nodes:
+        names = [spelling(term.name) for term in terms]
+        glosses = [
+            gloss(name, term.definition) if term.definition else "" for name, term in zip(names, terms, strict=True)
+        ]
+        return Nodes.of(names, glosses, *self.embedder.embed(names, glosses), self.weights["roles"])
+
+    def pair_inputs(self, pairs: Sequence[TermPair]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each pair's features and its two vectors."""
+        places: dict[Term, int] = {}
+        x, y = np.array([[places.setdefault(term, len(places)) for term in pair] for pair in pairs]).T
+        nodes = self.read(list(places))
+        features = pair_features(nodes, nodes, y[:, None], x)[:, 0].astype(np.float32)
+        return features, nodes.vectors[x], nodes.vectors[y]
+
+    def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
+        """The probability that the first term is a kind or an instance of the second, at any distance."""
+        scores = np.zeros(len(pairs))
+        for start in range(0, len(pairs), PAIRS_AT_ONCE):
+            rows = slice(start, start + PAIRS_AT_ONCE)
+            scores[rows] = expit(judge(self.weights["judge"], *self.pair_inputs(pairs[rows]), np))
+        return scores * [not same(*pair) for pair in pairs]
+
+    def choose(self, nodes: Nodes) -> Choices:
+        """Each term's direct parent among the others. Every round sees the hierarchy that the last one guessed."""
+        question, breadths = Question(nodes, nodes, index_of(nodes)), breadth(nodes)
+        guess = question.first_guess()
+        for name in ROUNDS:
+            guess = question.answer(self.weights[name], round_context(question, guess, breadths))
+        return guess
+
+
+def same(x: Term, y: Term) -> bool:
+    """Nothing is a kind of itself, but one sense of a word may be a kind of another."""
+    senses = x.definition and y.definition and x.definition != y.definition
+    return not senses and spelling(x.name) == spelling(y.name)
+
+
+def round_context(question: Question, guess: Choices, breadths: np.ndarray) -> np.ndarray:
+    edges = sparse(guess.candidates, guess.probability, question.size)
+    return question.context(guess, Structure.of(question.queries, edges, breadths))
+
+
+class Seed:
+    """A taxonomy, ready to take new terms. `edges` is (E, 2): positions of child and parent."""
+
+    def __init__(self, pool: Nodes, edges: np.ndarray) -> None:
+        matrix = csr_array((np.ones(len(edges), np.float32), tuple(edges.T)), (len(pool), len(pool)))
+        self.structure, self.index = Structure.of(pool, matrix, breadth(pool)), index_of(pool, matrix.sum(0))
+        self.parents = np.full(len(pool), -1)
+        self.parents[edges[:, 0]] = edges[:, 1]
+
+    def ask(self, queries: Nodes) -> tuple[Question, np.ndarray]:
+        question = Question(queries, self.structure.pool, self.index, self.parents)
+        return question, question.context(question.first_guess(), self.structure)

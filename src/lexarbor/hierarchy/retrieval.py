@@ -1,0 +1,120 @@
+"""A few candidate parents for each term, in time that grows in step with the list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lexarbor.hierarchy.embedding import find
+from lexarbor.hierarchy.nodes import Nodes
+from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.wording import Texts
+
+BY_SCORE, NEIGHBOURS, BY_NEIGHBOUR, BY_NAME, BY_GLOSS = 13, 8, 4, 2, 3
+EXACT = 4000
+"""The most terms that any term is compared with. Longer lists are searched by cluster."""
+CLUSTER, HUBS = 200, 600
+
+
+def top(scores: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` highest scores, the highest first."""
+    count = min(count, scores.shape[1])
+    best = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1), 1, kind="stable"), 1)
+
+
+def _nearest(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return np.concatenate([(vectors[i : i + 4096] @ centres.T).argmax(1) for i in range(0, len(vectors), 4096)])
+
+
+class Index:
+    """Spherical k-means over `vectors`. A query searches the clusters nearest to its own, and the `hubs`."""
+
+    def __init__(self, vectors: np.ndarray, hubs: np.ndarray) -> None:
+        self.centres, self.hubs, self.size = vectors[:1], hubs, len(vectors)
+        if self.size > EXACT:
+            shuffled = np.random.default_rng(0).permutation(self.size)
+            sample, self.centres = vectors[shuffled[: self.size // 4]], vectors[shuffled[: self.size // CLUSTER]]
+            for _ in range(5):
+                places = (_nearest(sample, self.centres), np.arange(len(sample)))
+                members = csr_array((np.ones(len(sample), np.float32), places), (len(self.centres), len(sample)))
+                self.centres = unit(members @ sample + 1e-3 * self.centres)
+        self.members = self._split(vectors)
+
+    def _split(self, vectors: np.ndarray) -> list[np.ndarray]:
+        cluster = _nearest(vectors, self.centres)
+        return np.split(cluster.argsort(kind="stable"), np.bincount(cluster, minlength=len(self.centres)).cumsum()[:-1])
+
+    def blocks(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Rows of `queries`, each time with the indexed rows to compare them with."""
+        for centre, rows in zip(self.centres, self._split(queries), strict=True):
+            if not len(rows):
+                continue
+            pool = np.arange(self.size)
+            if self.size > EXACT:
+                near = np.concatenate([self.members[i] for i in np.argsort(-self.centres @ centre)])
+                pool = np.union1d(near[: EXACT - len(self.hubs)], self.hubs)
+            for start in range(0, len(rows), 512):
+                yield rows[start : start + 512], pool
+
+
+def index_of(pool: Nodes, children: np.ndarray | float = 0) -> Index:
+    """The hubs are the terms most likely to be parents, which may lie far from their children."""
+    generality = pool.roles.above[:, -1] + pool.roles.parent[:, -1] + children
+    return Index(pool.vectors, np.argsort(-generality, kind="stable")[:HUBS])
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    candidates: np.ndarray
+    valid: np.ndarray
+    """False in a slot that is empty, repeats another, or holds the term itself."""
+    neighbours: np.ndarray
+    similarity: np.ndarray
+
+
+def _named(texts: Texts, pool: Nodes, count: int, itself: np.ndarray) -> np.ndarray:
+    """The first `count` terms of `pool` that each text names: earlier phrases, heads and longer names first."""
+    order = pool.wording.key.argsort(kind="stable")
+    keys, parts = pool.wording.key[order], []
+    for start in range(0, len(itself), 4096):
+        rows = slice(start, start + 4096)
+        grams = texts.grams[rows]
+        places, found = find(keys, grams)
+        terms = np.where(found & (grams != 0), order[places], -1)
+        terms[terms == itself[rows, None, None]] = -1
+        merit = (3 * texts.final[rows] - 4.0 * texts.phrase[rows])[:, None] + 0.5 * np.arange(grams.shape[1])[:, None]
+        best = top(np.where(terms >= 0, merit, -999).reshape(len(grams), -1), count)
+        parts.append(np.take_along_axis(terms.reshape(len(grams), -1), best, 1))
+    return np.concatenate(parts)
+
+
+def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> Retrieved:
+    """Candidates by score, by wording, and as the parents of similar terms.
+
+    `parents` gives a parent of each term of `pool`. Without it, `queries` is `pool`, and each term's best guess is used.
+    """
+    itself = np.arange(len(queries)) if parents is None else np.full(len(queries), -1)
+    scored = np.zeros((len(queries), min(BY_SCORE, len(pool))), int)
+    neighbours = np.zeros((len(queries), min(NEIGHBOURS, len(pool))), int)
+    similarity = np.zeros(neighbours.shape, np.float32)
+    for rows, columns in index.blocks(queries.vectors):
+        logits = queries.roles.child[rows] @ pool.roles.parent[columns].T
+        cosines = queries.vectors[rows] @ pool.vectors[columns].T
+        places, found = find(columns, itself[rows])
+        logits[found, places[found]], cosines[found, places[found]] = -1e4, -1
+        scored[rows], best = columns[top(logits, BY_SCORE)], top(cosines, NEIGHBOURS)
+        neighbours[rows], similarity[rows] = columns[best], np.take_along_axis(cosines, best, 1)
+    named = [_named(queries.wording.name, pool, BY_NAME, itself), _named(queries.wording.gloss, pool, BY_GLOSS, itself)]
+    borrowed = (scored[:, 0] if parents is None else parents)[neighbours[:, :BY_NEIGHBOUR]]
+    # Sorted, so that repeats are neighbours; then the empty slots go last, and columns of only those are dropped.
+    candidates = np.sort(np.concatenate([scored, *named, borrowed], 1), 1)
+    valid = (candidates >= 0) & (candidates != itself[:, None]) & (np.diff(candidates, axis=1, prepend=-1) != 0)
+    order = np.argsort(~valid, 1, kind="stable")[:, : max(1, valid.sum(1).max())]
+    return Retrieved(
+        np.take_along_axis(candidates, order, 1).clip(min=0),
+        np.take_along_axis(valid, order, 1),
+        neighbours,
+        similarity,
+    )

@@ -1,0 +1,63 @@
+"""Terms, edges, and the form in which terms are compared and read."""
+
+import re
+from dataclasses import dataclass
+
+from lexarbor.errors import DataError
+from lexarbor.text import has_han, language_of, normalized
+
+_ASIDE = re.compile(r"\([^()]*\)")
+_COPULA = re.compile(r"\s*,?\s*(?:(?:is|are|was|were|refers? to|means)\b|[:：]|是指|指的是|是|指)\s*")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Term:
+    """A node of a hierarchy. Terms of one name are different nodes if their definitions or ids differ."""
+
+    name: str
+    definition: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """`child` is a kind, or an instance, of `parent`, with probability `score`."""
+
+    child: Term
+    parent: Term
+    score: float
+
+
+def as_term(term: Term | str) -> Term:
+    return Term(term) if isinstance(term, str) else term
+
+
+def spelling(text: str) -> str:
+    """One form for every way of typing a term: case, width, underscores, spacing, Chinese script."""
+    text = text.replace("_", " ").lower()
+    return " ".join(text.split()) if text.isascii() else normalized(text, "zh" if has_han(text) else "en")
+
+
+def gloss(name: str, definition: str) -> str:
+    """A definition as a dictionary would put it: without asides, or an encyclopaedia's opening "NAME is"."""
+    text = spelling(definition)
+    text = " ".join(_ASIDE.sub(" ", text).split()) or text
+    start = text.find(name, 0, len(name) + 40)
+    if start >= 0 and (copula := _COPULA.match(text, start + len(name))):
+        text = text[copula.end() :]
+    return "" if text == name else text.strip(" .。")
+
+
+def reading(name: str, gloss: str) -> str:
+    """What the encoder reads."""
+    return f"{name}: {gloss}" if gloss else name
+
+
+def check_script(term: Term) -> None:
+    """Refuse a name in a script that the bundled model cannot read. Names such as 007 and α-helix pass."""
+    if not term.name.isascii() and any(map(str.isalpha, term.name)):
+        try:
+            language_of(term.name)
+        except DataError as error:
+            if not has_han(term.name) and not re.search("[A-Za-z]", term.name):
+                raise DataError(f"{term.name[:60]!r} {error}") from None

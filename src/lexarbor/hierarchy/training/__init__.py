@@ -1,0 +1,1 @@
+"""How the bundled scorer is trained. Needs the `train` extra."""

@@ -1,0 +1,195 @@
+"""What the bundled scorer learns from in English, and what it must not see."""
+
+import lzma
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from lexarbor.hierarchy import benchmarks
+from lexarbor.hierarchy.terms import gloss, spelling
+from lexarbor.wordnet import Synset
+
+_ARTICLE = re.compile(r'<doc [^>]*title="([^"]+)">\n.*\n\n(.+)')
+_CLASS = re.compile(
+    r"\b(?:is|was|are|were) (?:an?|the|one of the) (?:\w+ )?(?:(?:type|kind|sort|form|species|genus|family|breed|"
+    r"branch|variety|group|style|piece)s? of )|\b(?:is|was|are|were) (?:an?|the|one of the) "
+)
+_PHRASE_END = re.compile(
+    r"[.;:]| (?:in|of|that|which|who|from|for|by|with|on|at|to|about|where|when|as|near|between|is|was|it|he|she|"
+    r"best|known|made|used|found|based|born|called|written|set|held|located|released|directed|created|starring)\b"
+)
+_VAGUE = frozenset({"name", "word", "term", "part", "member", "one", "way", "list", "first", "second", "type", "kind"})
+# Where an encyclopaedia's usual sense of a class word is not WordNet's first.
+_USUAL_SENSE = {
+    "band": "08249960-n",
+    "village": "08672738-n",
+    "commune": "08541609-n",
+    "department": "08548733-n",
+    "program": "06568978-n",
+    "game": "00456199-n",
+    "plant": "00017222-n",
+    "element": "14622893-n",
+    "canton": "08540016-n",
+    "series": "06621447-n",
+    "club": "08227214-n",
+}
+
+
+@dataclass(slots=True)
+class Concept:
+    words: tuple[str, ...]
+    gloss: str
+    parents: list[str]
+    classes: tuple[str, ...] = ()
+    """The very words that an encyclopaedia calls it by."""
+
+
+@dataclass(frozen=True)
+class Leakage:
+    """What evaluation uses: no sense of `terms` is trained on, and none of `pairs`, as true or as false."""
+
+    terms: frozenset[str]
+    pairs: frozenset[tuple[str, str]]
+
+    @classmethod
+    def of(cls, folders: dict[str, Path]) -> "Leakage":
+        seed, new = benchmarks.expansion(folders["expansion"])
+        golds = [benchmarks.texeval(folders["texeval"], "science_wn"), seed]
+        golds += benchmarks.bansal(folders["bansal"], "dev") + benchmarks.bansal(folders["bansal"], "test")
+        terms = [term for gold in golds for term in gold.terms] + [term for edge in new for term in edge]
+        pairs = [p for name in benchmarks.SUITE for p, _ in benchmarks.hypernymysuite(folders["hypernymysuite"], name)]
+        pairs += [pair for fold in benchmarks.fd(folders["fd"]) for pair in fold]
+        food = benchmarks.texeval(folders["texeval"], "food")
+        pairs += [(child.name, parent.name) for child, parent in food.edges]
+        return cls(frozenset(spelling(t.name) for t in terms), frozenset((spelling(x), spelling(y)) for x, y in pairs))
+
+
+@dataclass
+class Concepts:
+    """A graph of concepts by id."""
+
+    nodes: dict[str, Concept]
+    _above: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """By parent; the roots are under the empty id."""
+        children: dict[str, list[str]] = {key: [] for key in ("", *self.nodes)}
+        for key, node in self.nodes.items():
+            for parent in node.parents or [""]:
+                children[parent].append(key)
+        return children
+
+    def ancestors(self, key: str) -> dict[str, int]:
+        """Each ancestor with its least distance."""
+        if key not in self._above:
+            found = self._above[key] = {}  # set first: WordNet 3.0's verbs have a cycle
+            for parent in self.nodes[key].parents:
+                for ancestor, distance in [(parent, 0), *self.ancestors(parent).items()]:
+                    if ancestor != key:
+                        found[ancestor] = min(found.get(ancestor, 99), distance + 1)
+        return self._above[key]
+
+    def subtree(self, key: str) -> list[str]:
+        found = {key: None}
+        for node in (queue := [key]):
+            fresh = [child for child in self.children[node] if child not in found]
+            found |= dict.fromkeys(fresh)
+            queue += fresh
+        return list(found)
+
+    def without(self, removed: set[str]) -> "Concepts":
+        """The graph less some nodes, whose children pass to their parents."""
+
+        def kept(parents: list[str], seen: tuple[str, ...]) -> Iterator[str]:
+            for parent in parents:
+                if parent not in seen:
+                    yield from kept(self.nodes[parent].parents, (*seen, parent)) if parent in removed else [parent]
+
+        return Concepts(
+            {
+                key: Concept(node.words, node.gloss, list(dict.fromkeys(kept(node.parents, (key,)))), node.classes)
+                for key, node in self.nodes.items()
+                if key not in removed
+            }
+        )
+
+
+def senses_in_order(folder: Path) -> dict[str, list[str]]:
+    """Each noun's and verb's synsets, the most frequent first, nouns before verbs."""
+    senses: dict[str, list[str]] = {}
+    for name in ("index.noun", "index.verb"):
+        for line in (folder / name).read_text(encoding="utf-8").splitlines():
+            if not line.startswith(" "):
+                word, pos, count, *rest = line.split()
+                senses.setdefault(spelling(word), []).extend(f"{offset}-{pos}" for offset in rest[-int(count) :])
+    return senses
+
+
+def class_words(phrase: str, senses: dict[str, list[str]]) -> list[str]:
+    """The nouns that head a phrase: "french singer and film actor in ..." gives singer, film actor."""
+    found = []
+    for part in re.split(r",| and | or ", _PHRASE_END.split(phrase, maxsplit=1)[0]):
+        words = part.split()
+        endings = [" ".join(words[-size:]) for size in (3, 2, 1)]
+        forms = [form for ending in endings for form in (ending.removesuffix("s"), ending)]
+        found += [form for form in forms if len(form) > 2 and senses.get(form, ["v"])[0].endswith("n")][:1]
+    # Before the last part, a word in a list may be an adjective that is also a noun ("large, red bird").
+    people = [word for word in found[:-1] if word.endswith(("er", "or", "ist", "ian", "ess", "poet", "man"))]
+    return [word for word in dict.fromkeys(people + found[-1:]) if word not in _VAGUE]
+
+
+def usual_sense(word: str, senses: dict[str, list[str]]) -> str:
+    return _USUAL_SENSE.get(word) or senses[word][0]
+
+
+def encyclopaedia(text: str, senses: dict[str, list[str]]) -> dict[str, Concept]:
+    """Articles that WordNet lacks, under the classes that their first sentences name."""
+    found = {}
+    for title, paragraph in _ARTICLE.findall(text):
+        name = spelling(re.sub(r" \(.*|, .*", "", title))
+        opening = gloss("\0", paragraph[:400])
+        match = _CLASS.search(opening, 0, 100)
+        if not match or name in senses or name.startswith("list of") or not re.match("[a-z]", name):
+            continue
+        if classes := class_words(opening[match.end() :], senses):
+            definition = opening[match.start() :].split(" ", 1)[1].split(". ")[0]
+            parents = list(dict.fromkeys(usual_sense(word, senses) for word in classes))
+            found[f"wiki:{title}"] = Concept((name,), definition, parents, tuple(classes))
+    return found
+
+
+def english(wordnet: dict[str, Synset], senses: dict[str, list[str]], articles: Path, leakage: Leakage) -> Concepts:
+    """WordNet's nouns and verbs with Simple English Wikipedia's names, less every sense of an evaluation term."""
+    nodes = {
+        key: Concept(words := tuple(map(spelling, synset.words)), gloss(words[0], synset.definition), synset.hypernyms)
+        for key, synset in wordnet.items()
+        if synset.pos in "nv"
+    }
+    with lzma.open(articles, "rt", encoding="utf-8") as file:
+        nodes |= encyclopaedia(file.read(), senses)
+    for node in nodes.values():
+        node.classes = tuple(word for word in node.classes if word not in leakage.terms)
+    return Concepts(nodes).without({key for key, node in nodes.items() if leakage.terms.intersection(node.words)})
+
+
+def unseen(concepts: Concepts) -> tuple[list[str], set[str]]:
+    """The roots of whole subtrees, and all nodes, that the encoder is not shown.
+
+    The rankers learn from these how far to trust the encoder on terms that are new to it.
+    """
+    roots, hidden = [], set()
+    for key in concepts.nodes:
+        draw = zlib.crc32(key.encode()) % 100
+        if not concepts.children[key]:
+            hidden.update([key] * (draw < 7))
+        elif key.endswith("-n") and draw < 40 and len(concepts.ancestors(key)) > 3:
+            below = [node for node in concepts.subtree(key) if node.endswith("-n")]
+            depth = max(concepts.ancestors(node).get(key, 0) for node in below)
+            if (10 < len(below) <= 50 and depth == 3) or (50 < len(below) <= 400 and depth > 2 and draw < 4):
+                roots.append(key)
+                hidden.update(below)
+    return roots, hidden
