@@ -7,7 +7,7 @@ from pathlib import Path
 from lexarbor.errors import DataError
 
 _FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
-_ID = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])")
+SYNSET_ID = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])", re.IGNORECASE)
 _EXAMPLES = re.compile(r'(?:[;:,]\s*(?:e\.g\.,?\s*|as in\s*)?|^|(?<=\))\s+)".*')
 _MARKER = re.compile(r"\((?:a|p|ip)\)$")
 
@@ -32,7 +32,7 @@ class Synset:
 
 def synset_id(text: str) -> str:
     """`02084071-n`, from that or from `wn:02084071n`. Adjective satellites take `a`."""
-    if not (match := _ID.fullmatch(text.strip().lower())):
+    if not (match := SYNSET_ID.fullmatch(text.strip().lower())):
         raise DataError(f"{text!r} is not a synset id such as 02084071-n")
     return f"{match[1]}-{match[2].replace('s', 'a')}"
 

@@ -88,7 +88,9 @@ def _quantize(graph: onnx.GraphProto) -> None:
     def store(name: str, layout: str, limit: int) -> tuple[str, str]:
         scale = np.maximum(np.abs(floats[name]).max(1, keepdims=True), 1e-9) / np.float32(limit)
         codes = np.round(floats[name] / scale).astype(np.int8)
-        added[f"{name}:{layout}"], added[f"{name}:scale"] = (codes, scale) if layout == "rows" else (codes.T, scale[:, 0])
+        added[f"{name}:{layout}"], added[f"{name}:scale"] = (
+            (codes, scale) if layout == "rows" else (codes.T, scale[:, 0])
+        )
         return f"{name}:{layout}", f"{name}:scale"
 
     def multiply(x: str, weight: str, out: str = "") -> str:

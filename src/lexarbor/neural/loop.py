@@ -56,7 +56,7 @@ def fit(
     """
     if not (schedule.minutes or schedule.steps):
         raise UsageError("training needs a budget above zero, in minutes or in steps")
-    accelerator = Accelerator(mixed_precision="bf16" if _has_bf16() else "no")
+    accelerator = Accelerator(mixed_precision="bf16" if has_bf16() else "no")
     model.to(accelerator.device)
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
@@ -116,7 +116,7 @@ def similar_length_batches(
     return [batches[i] for i in rng.permutation(len(batches))]
 
 
-def _has_bf16() -> bool:
+def has_bf16() -> bool:
     """Emulated bf16 is slower than float32, so it is used only where the hardware has it."""
     if torch.cuda.is_available():
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))

@@ -88,6 +88,28 @@ def is_sememe(label: str) -> bool:
     return label not in PLACEHOLDERS and not is_constant(label)
 
 
+def chinese_name(label: str) -> str:
+    return label.strip('"').rpartition("|")[2]
+
+
+def chinese_names(tree: Tree) -> frozenset[str]:
+    """The tree as Chinese resources list sememes: a set of bare names, with no placeholders."""
+    return frozenset(chinese_name(label) for label in tree.labels if label not in PLACEHOLDERS)
+
+
+def draw(tree: Tree, notes: Iterable[str] = ()) -> str:
+    """The tree as lines of text. `notes` has one for each node in pre-order, if any, to follow its label."""
+    remaining = iter(notes)
+
+    def lines(node: Tree, branch: str, indent: str) -> Iterator[str]:
+        yield branch + (f"{node.role} = " if node.role else "") + node.head + next(remaining, "")
+        for number, child in enumerate(node.children, 1):
+            fork, trunk = ("└── ", "    ") if number == len(node.children) else ("├── ", "│   ")
+            yield from lines(child, indent + fork, indent + trunk)
+
+    return "\n".join(lines(tree, "", ""))
+
+
 def write_kdml(trees: Iterable[Tree]) -> str:
     return ";".join(tree.kdml for tree in trees)
 

@@ -1,0 +1,171 @@
+"""Loading a model, and the jobs that the commands do with one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from lexarbor.errors import DataError, UsageError
+from lexarbor.models import find_model, read_config
+from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
+from lexarbor.sememes.corpora import read_examples, synset_entry
+from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
+from lexarbor.sememes.nstg import NeighbourPredictor
+from lexarbor.sememes.predictor import Predictor
+from lexarbor.wordnet import read_wordnet, synset_id
+
+KIND = "sememes"
+CHUNK_ROWS = 8192
+"""Enough that most lengths fill a batch."""
+
+
+def load(
+    model: str | Path | None = None, known: StrPath | Sequence[Example] | None = None, threads: int | None = None
+) -> Predictor:
+    """The bundled model, or the one in a folder or Hugging Face repository.
+
+    `known` is annotated entries, or a file of them. They improve predictions with no training.
+    """
+    examples = read_examples(known) if isinstance(known, str | PathLike) else known or ()
+    folder, config = open_model(model)
+    if config["method"] == "nstg":
+        raise UsageError(f"{model} is an NSTG baseline, which takes no known entries and gives no alternatives")
+    return Predictor(folder, config, examples, threads=threads)
+
+
+def load_any(model: str | Path | None = None, threads: int | None = None) -> TreePredictor:
+    """Like `load`, for a model of any method, the NSTG baseline too."""
+    folder, config = open_model(model)
+    return NeighbourPredictor(folder, config, threads) if config["method"] == "nstg" else load(folder, threads=threads)
+
+
+def open_model(model: str | Path | None) -> tuple[Path, dict[str, Any]]:
+    folder = find_model(model, KIND)
+    return folder, read_config(folder, KIND)
+
+
+_bundled = cache(load)
+
+
+def predict(definition: str, word: str = "", pos: str = "", *, top: int = 1, explain: bool = False) -> Prediction:
+    """The sememe tree of one definition, by the bundled model. For many, `load().predict` is faster."""
+    return only(_bundled().predict([Entry(definition, word, pos)], top, explain))
+
+
+def only(results: Sequence[Prediction | DataError]) -> Prediction:
+    if isinstance(result := results[0], DataError):
+        raise result
+    return result
+
+
+def answerer(
+    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool
+) -> Callable[[Sequence[Entry]], list[Prediction | DataError]]:
+    if known or top > 1 or explain:
+        return partial(load(model, known, threads).predict, top=top, explain=explain)
+    return load_any(model, threads).predict
+
+
+def predict_file(
+    input: StrPath,
+    output: StrPath,
+    *,
+    model: str | Path | None = None,
+    known: StrPath | None = None,
+    top: int = 1,
+    explain: bool = False,
+    threads: int | None = None,
+    encoding: str | None = None,
+    data: Path | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Summary:
+    """Copy rows with a `definition` to `output`, adding `kdml` and `confidence` (and `alternatives`, `support`)."""
+    examples = read_examples(known, encoding, data) if known else []
+    return process_rows(
+        input,
+        output,
+        _entry,
+        partial(_column_maker, model, examples, threads, top, explain),
+        adds=["kdml", "confidence"] + ["alternatives"] * (top > 1) + ["support"] * explain,
+        required=["definition"],
+        optional=["id", "word", "pos", "sememes"],
+        encoding=encoding,
+        also_reads=[known],
+        scheduler=scheduler,
+        chunk_rows=CHUNK_ROWS,
+        progress=progress,
+    )
+
+
+def _entry(row: Row) -> Entry:
+    return Entry(row.require("definition"), row.text("word"), row.text("pos"), tuple(row.items("sememes")))
+
+
+def _column_maker(
+    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool
+) -> Callable[[list[Entry]], list[Result]]:
+    answer = answerer(model, known, threads, top, explain)
+    return lambda entries: [r if isinstance(r, DataError) else columns(r, top > 1) for r in answer(entries)]
+
+
+def columns(prediction: Prediction, alternatives: bool = False) -> dict[str, Any]:
+    """A prediction as plain values."""
+    found: dict[str, Any] = {"kdml": prediction.kdml, "confidence": prediction.confidence}
+    if alternatives:
+        found["alternatives"] = [columns(other) for other in prediction.alternatives]
+    if prediction.support:
+        nodes = zip(prediction.tree.labels, prediction.support, strict=True)
+        found["support"] = [{"node": label, "words": list(words)} for label, words in nodes]
+    return found
+
+
+def annotate(
+    wordnet: StrPath,
+    known: StrPath,
+    output: StrPath,
+    *,
+    only: StrPath | None = None,
+    model: str | Path | None = None,
+    threads: int | None = None,
+    encoding: str | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Summary:
+    """Write `id`, `kdml` and `confidence` for each synset of a wordnet that `known` has no tree for.
+
+    `only` names a file of ids: just those are predicted, and their own known trees are ignored.
+    """
+    synsets, summary = read_wordnet(Path(wordnet)), Summary()
+    examples = read_examples(known, encoding, synsets=synsets)
+    if only:
+        wanted = list(_listed_ids(only, encoding))
+        hidden = {synset for synset, _ in wanted}
+        examples = [example for example in examples if example.entry.id not in hidden]
+    else:
+        annotated = {example.entry.id for example in examples}
+        wanted = [(synset, synset) for synset in synsets if synset not in annotated]
+    predictor = Predictor(*open_model(model), examples, synsets, threads)
+    with row_writer(output, ["id", "kdml", "confidence"], inputs=[known, only]) as write:
+        for start in range(0, len(wanted), CHUNK_ROWS):
+            chunk = wanted[start : start + CHUNK_ROWS]
+            results = iter(predictor.predict([synset_entry(synsets[s]) for s, _ in chunk if s in synsets]))
+            for synset, place in chunk:
+                result = next(results) if synset in synsets else DataError(f"the wordnet has no synset {synset}")
+                if isinstance(result, DataError):
+                    error = summary.fail(DataError(f"{place}: {result}"))
+                    write({"id": synset, "kdml": None, "confidence": None, "error": error})
+                else:
+                    write({"id": synset, **columns(result)})
+            summary.rows += len(chunk)
+            if progress:
+                progress(len(chunk))
+    return summary
+
+
+def _listed_ids(path: StrPath, encoding: str | None) -> Iterable[tuple[str, str]]:
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        row = Row({}, str(path), number)
+        if (text := line.strip(' \t,;"')) and text.lower() != "id":
+            with row.located():
+                yield synset_id(text), row.place

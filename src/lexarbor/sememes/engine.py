@@ -1,0 +1,168 @@
+"""One language's network, run: entries in, candidate trees out."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from lexarbor.batching import equal_length_batches, thread_map
+from lexarbor.errors import DataError
+from lexarbor.models import Graph, load_graph, load_tokenizer
+from lexarbor.sememes.choice import Candidate, Chooser, Proposal
+from lexarbor.sememes.decoding import MAX_FIXED_NODES, Hypothesis, Search, beam_search
+from lexarbor.sememes.entries import Entry
+from lexarbor.sememes.inputs import entry_text
+from lexarbor.sememes.sequence import from_tokens
+from lexarbor.sememes.tree import CONSTANT, LABEL, PLACEHOLDERS, is_sememe
+from lexarbor.sememes.vocabulary import BACK_ID, SPECIAL, Vocabulary
+from lexarbor.text import Language
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+Result = TypeVar("Result")
+BATCH_TOKENS = 1024
+WIDE_MARGIN = 14.0
+DISCOURAGED = -1e4
+"""A prior that rules a label out, unless well-formedness leaves no other."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """An entry that the network can read."""
+
+    entry: Entry
+    ids: list[int]
+    nodes: tuple[str, ...] = ()
+
+
+@dataclass
+class Engine:
+    language: Language
+    tokenizer: "Tokenizer"
+    read: Graph
+    step: Graph
+    vocabulary: Vocabulary
+    settings: dict[str, Any]
+    """The rest of the language's `network.json`."""
+
+    def __post_init__(self) -> None:
+        self.search = Search(**self.settings["search"])
+        self.choosers = {name: Chooser(**fields) for name, fields in self.settings["choosers"].items()}
+        self._unknown = self.tokenizer.token_to_id("[UNK]") or self.tokenizer.token_to_id("<unk>")
+        self._candidate = lru_cache(20_000)(self._build_candidate)
+
+    @classmethod
+    def load(cls, folder: Path, language: Language) -> "Engine":
+        settings, vocabulary = read_settings(folder)
+        graphs = load_graph(folder / "reader.onnx"), load_graph(folder / "decoder.onnx")
+        return cls(language, load_tokenizer(folder / "tokenizer.json"), *graphs, vocabulary, settings)
+
+    def prepare(self, entries: Sequence[Entry]) -> list[Job | DataError]:
+        texts = [caught(entry_text, entry, self.language) for entry in entries]
+        encoded = iter(self.tokenizer.encode_batch_fast([text for text in texts if isinstance(text, str)]))
+        return [
+            text if isinstance(text, DataError) else caught(self._job, entry, next(encoded).ids)
+            for entry, text in zip(entries, texts, strict=True)
+        ]
+
+    def _job(self, entry: Entry, ids: list[int]) -> Job:
+        if len(ids) > (limit := self.settings["encoder"]["positions"]):
+            raise DataError(f"the definition is too long: {len(ids):,} tokens, and the model reads {limit}. Shorten it")
+        if self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2:
+            raise DataError("most of the definition is in characters that the model cannot read")
+        return Job(entry, ids, self._nodes(entry.sememes) if entry.sememes else ())
+
+    def _nodes(self, sememes: Sequence[str]) -> tuple[str, ...]:
+        if len(sememes) > MAX_FIXED_NODES:
+            raise DataError(f"sememes lists {len(sememes):,} nodes, and the limit is {MAX_FIXED_NODES}")
+        nodes = []
+        for label in sememes:
+            label = label.strip().removeprefix("{").removesuffix("}")
+            if not (LABEL.fullmatch(label) or CONSTANT.fullmatch(label)):
+                raise DataError(f"{label!r} in sememes is not a sememe, a placeholder or a quoted constant")
+            meant = [] if label in PLACEHOLDERS else self.vocabulary.by_name.get(label, [])
+            if len(meant) > 1 and label not in meant:
+                raise DataError(f"{label!r} in sememes could be {' or '.join(meant)}: write it in full")
+            nodes.append(meant[0] if len(meant) == 1 else label)
+        if not any(map(is_sememe, nodes)):
+            raise DataError("sememes has only placeholders and constants, and a tree's root must be a sememe")
+        return tuple(sorted(nodes))  # a list's order says nothing about the tree
+
+    def run(
+        self, jobs: Sequence[Job], work: Callable[[list[Job]], Sequence[Result]], threads: int | None = None
+    ) -> list[Result]:
+        """`work` over batches of jobs that are alike in length and in their number of fixed nodes."""
+        batches = []
+        for batch in equal_length_batches((len(job.ids) for job in jobs), BATCH_TOKENS):
+            alike: dict[int, list[int]] = {}
+            for row in batch:
+                alike.setdefault(len(jobs[row].nodes), []).append(row)
+            batches += alike.values()
+        results: list[Any] = [None] * len(jobs)
+        done = thread_map(lambda batch: work([jobs[row] for row in batch]), batches, threads)
+        for batch, found in zip(batches, done, strict=True):
+            for row, result in zip(batch, found, strict=True):
+                results[row] = result
+        return results
+
+    def encode(self, batch: list[Job]) -> list[np.ndarray]:
+        """Vectors, log probabilities of labels and of paths, the decoder's prior and its memory."""
+        return self.read(ids=np.array([job.ids for job in batch], np.int64))
+
+    def propose(
+        self, batch: list[Job], encoded: list[np.ndarray] | None = None, wide: int = 0, restricted: bool = False
+    ) -> list[Proposal]:
+        """Decode one batch from `run`. `wide` asks for at least so many trees, however unlikely.
+
+        With `restricted`, a job's nodes only limit the vocabulary.
+        """
+        vectors, _, log_paths, prior, memory = encoded or self.encode(batch)
+        nodes = None
+        if batch[0].nodes:
+            nodes = np.array([[self.vocabulary.label_id(label) for label in job.nodes] for job in batch])
+        if restricted and nodes is not None:
+            allowed = np.zeros(prior.shape, bool)
+            allowed[:, BACK_ID] = allowed[np.arange(len(batch))[:, None], nodes] = True
+            prior, nodes = np.where(allowed, prior, np.float32(DISCOURAGED)), None
+        search = replace(self.search, beam=self.search.beam + 2 * wide, margin=WIDE_MARGIN) if wide else self.search
+        found = beam_search(self.step, self.vocabulary, memory, prior, search, nodes)
+        paths = np.exp(log_paths)
+        # A tree has one root, so the roots' shares add up to one over its size.
+        sizes = (1 / paths.take(self.vocabulary.root_paths, 1).sum(1).clip(min=0.05)).tolist()
+        return [
+            Proposal([(self._as_candidate(h, job), h.log_probability) for h in beam], *rest, nodes is not None)
+            for job, beam, *rest in zip(batch, found, vectors, paths, sizes, strict=True)
+        ]
+
+    def _as_candidate(self, hypothesis: Hypothesis, job: Job) -> Candidate:
+        new = tuple(label for label in job.nodes if label not in self.vocabulary.label_ids) if job.nodes else ()
+        return self._candidate(hypothesis.tokens, hypothesis.roles, new)
+
+    def _build_candidate(self, tokens: tuple[int, ...], roles: tuple[int, ...], new: tuple[str, ...]) -> Candidate:
+        labels = [self.vocabulary.labels[token] for token in tokens]
+        for label in new:
+            if (stand_in := SPECIAL[self.vocabulary.label_id(label)]) in labels:
+                labels[labels.index(stand_in)] = label
+        tree = from_tokens(labels, (self.vocabulary.roles[role] or None for role in roles))
+        return Candidate.of(tree, self.vocabulary)
+
+
+def read_settings(folder: Path) -> tuple[dict[str, Any], Vocabulary]:
+    try:
+        settings = json.loads((folder / "network.json").read_text(encoding="utf-8"))
+        return settings, Vocabulary(**settings.pop("vocabulary"))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise DataError(f"{folder / 'network.json'} is missing or damaged") from error
+
+
+def caught(function: Callable[..., Result], *arguments: Any) -> Result | DataError:
+    """One row's fault must not stop the others."""
+    try:
+        return function(*arguments)
+    except DataError as error:
+        return error

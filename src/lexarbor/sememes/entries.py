@@ -1,0 +1,79 @@
+"""What goes into a tree predictor, what comes out, and the protocol that all predictors share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from lexarbor.errors import DataError
+from lexarbor.sememes.tree import Tree
+
+_POS_SPELLINGS = {
+    "n": "n noun nouns nn propn 名 名词 名詞",
+    "v": "v verb verbs vb vi vt 动 动词 動 動詞",
+    "a": "a s j adj adjective adjectives jj 形 形容词 形容詞",
+    "r": "r adv adverb adverbs rb 副 副词 副詞",
+}
+_POS = {spelling: pos for pos, spellings in _POS_SPELLINGS.items() for spelling in spellings.split()}
+# Real parts of speech that the wordnet, and so the model, does not have.
+_OTHER_POS = """prep preposition pron pronoun conj conjunction interj interjection int det determiner article num
+numeral number particle classifier phrase phr idiom abbr abbreviation prefix suffix aux auxiliary expr expression
+介 介词 代 代词 连 连词 叹 叹词 助 助词 量 量词 数 数词 拟声 拟声词 成语"""
+_POS |= dict.fromkeys(["", *_OTHER_POS.split()], "")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A word sense. `word` may list synonyms with commas. `sememes`, if given, are the tree's nodes."""
+
+    definition: str
+    word: str = ""
+    pos: str = ""
+    sememes: tuple[str, ...] = ()
+    id: str = ""
+    place: str = field(default="", compare=False, repr=False)
+    """The file and line that it came from, for messages."""
+
+    @property
+    def words(self) -> list[str]:
+        listed = self.word.replace("，", ",").replace("、", ",").replace("_", " ").split(",")
+        return [word for part in listed if (word := part.strip())]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A sense and its tree. It may have a word and no definition, as HowNet's own records do."""
+
+    entry: Entry
+    tree: Tree
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    tree: Tree
+    confidence: float
+    """An estimate of the tree's Strict-F1, from 0 to 1."""
+    alternatives: tuple["Prediction", ...] = ()
+    """The next best trees, when more than one was asked for."""
+    support: tuple[tuple[str, ...], ...] = ()
+    """For each node in pre-order, the words of the definition that support it, when they were asked for."""
+
+    @property
+    def kdml(self) -> str:
+        return self.tree.kdml
+
+
+class TreePredictor(Protocol):
+    def predict(self, entries: Sequence[Entry], *, restricted: bool = False) -> list[Prediction | DataError]:
+        """A prediction for each entry, or the reason why it has none.
+
+        With `restricted`, an entry's `sememes` only limit the vocabulary, as in the paper's table 2.
+        """
+        ...
+
+
+def part_of_speech(text: str) -> str:
+    """`n`, `v`, `a` or `r`; empty for none, and for word classes that the model does not tell apart."""
+    try:
+        return _POS[text.strip().lower().rstrip(".")]
+    except KeyError:
+        raise DataError(f"unknown part of speech {text!r}: use n, v, a or r, or leave it empty") from None

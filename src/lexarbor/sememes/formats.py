@@ -1,0 +1,70 @@
+"""Files of annotated senses: BabelSememe's rows, HowNet's record blocks, and tables with a `kdml` column."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from lexarbor.errors import DataError
+from lexarbor.records import Row, StrPath, read_lines, read_rows
+from lexarbor.records.files import display_name
+
+_BABELSEMEME = re.compile(r"wn:\d{8}[a-z]\tbn:")
+_FIELD = re.compile(r"\s*(NO\.|[WGSE]_[CE]|DEF|RMK)\s*=(.*)")
+
+
+def format_of(path: StrPath, encoding: str | None = None) -> str:
+    """`babelsememe`, `hownet` or `records`. The first two have no extension of their own."""
+    if str(path) == "-" or Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return "records"
+    top = list(islice(filter(str.strip, read_lines(path, encoding)), 5))
+    if any(map(_BABELSEMEME.match, top)):
+        return "babelsememe"
+    return "hownet" if any(map(_FIELD.match, top)) else "records"
+
+
+def read_babelsememe(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
+    """Rows with `id`, `babelnet` and `kdml`, as written. A synset may have several."""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if line.strip():
+            fields = line.strip().split("\t")
+            row = Row(dict(zip(("id", "babelnet", "kdml"), fields, strict=False)), display_name(path), number)
+            if len(fields) != 3:
+                raise row.error("expected a synset id, a BabelNet id and KDML, separated by tabs")
+            yield row
+
+
+def read_hownet(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
+    """A row a record, with HowNet's field names (`NO.`, `W_C`, `W_E`, `DEF`, ...). Its line is that of `DEF`."""
+    file, record, place = display_name(path), dict[str, str](), 0
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if not line.strip():
+            continue
+        if not (field := _FIELD.match(line)):
+            raise DataError(f"{file}, line {number}: expected a field of a HowNet record, such as W_C= or DEF=")
+        if record and (field[1] == "NO." or field[1] in record):
+            yield Row(record, file, place)
+            record = {}
+        if field[1] == "DEF" or not record:
+            place = number
+        record[field[1]] = field[2].strip()
+    if record:
+        yield Row(record, file, place)
+
+
+def annotated_rows(path: StrPath, encoding: str | None = None) -> Iterable[Row]:
+    """Any of the three formats as rows with `kdml` and some of `id`, `word`, `pos` and `definition`."""
+    match format_of(path, encoding):
+        case "babelsememe":
+            return read_babelsememe(path, encoding)
+        case "hownet":
+            return (row for record in read_hownet(path, encoding) for row in _senses(record))
+    return read_rows(path, ["kdml"], ["definition", "id", "word", "pos"], encoding=encoding)
+
+
+def _senses(record: Row) -> Iterator[Row]:
+    """A record is one sense in two languages."""
+    for side in [side for side in "CE" if record.text(f"W_{side}")] or "C":
+        pos = re.match("(noun|verb|adj|adv|n|v)\\b", record.text(f"G_{side}").lower())
+        values = {"word": record.text(f"W_{side}"), "pos": pos[0] if pos else "", "kdml": record.text("DEF")}
+        yield Row(values, record.file, record.line)

@@ -1,0 +1,167 @@
+"""The predictor that `lexarbor sememes predict` runs."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexarbor.errors import DataError, UsageError
+from lexarbor.sememes.choice import Chooser, Proposal, Vote
+from lexarbor.sememes.engine import Engine, Job, caught, read_settings
+from lexarbor.sememes.entries import Entry, Example, Prediction
+from lexarbor.sememes.inputs import entry_language
+from lexarbor.sememes.known import Known
+from lexarbor.sememes.support import supporting_words
+from lexarbor.sememes.tree import is_sememe
+from lexarbor.sememes.vocabulary import SPECIAL
+from lexarbor.text import Language
+from lexarbor.wordnet import Synset
+
+MAX_TOP = 20
+LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
+
+
+class Predictor:
+    """A model folder, ready to predict. Each language's network loads when it is first needed.
+
+    `known` examples vote on the trees of entries like them. With a `wordnet`, so do the examples that are
+    an entry's neighbours there. One predictor may be used from several threads.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        config: dict[str, Any],
+        known: Sequence[Example] = (),
+        wordnet: Mapping[str, Synset] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.folder, self.wordnet, self.threads = folder, wordnet, threads
+        self.name: str = config.get("name", folder.name)
+        self.languages: list[Language] = config["languages"]
+        self.examples: dict[Language, list[Example]] = {}
+        for example in known:
+            self.examples.setdefault(entry_language(example.entry, word_suffices=True), []).append(example)
+        self._loaded: dict[Language, tuple[Engine, Known | None]] = {}
+        self._lock = threading.Lock()
+
+    def parts(self, language: Language) -> tuple[Engine, Known | None]:
+        with self._lock:
+            if language not in self._loaded:
+                engine = Engine.load(self.folder / language, language)
+                examples = self.examples.get(language, [])
+                self._loaded[language] = engine, index_known(engine, examples, self.wordnet, self.threads)
+            return self._loaded[language]
+
+    def predict(
+        self, entries: Sequence[Entry], top: int = 1, explain: bool = False, *, restricted: bool = False
+    ) -> list[Prediction | DataError]:
+        """A prediction for each entry, or the reason why it has none.
+
+        `top` counts the tree and its alternatives. `explain` finds the words that support each node.
+        With `restricted`, an entry's `sememes` only limit the vocabulary, as in the paper's table 2.
+        """
+        if not 1 <= top <= MAX_TOP:
+            raise UsageError(f"top must be from 1 to {MAX_TOP}")
+        return self.each(
+            entries, lambda engine, known, batch: self._batch(engine, known, batch, top, explain, restricted)
+        )
+
+    def each(
+        self, entries: Sequence[Entry], work: Callable[[Engine, Known | None, list[Job]], Sequence[Any]]
+    ) -> list[Any]:
+        """`work` over batches of entries, by language. An entry that cannot be read keeps its place as an error."""
+        results: list[Any] = [caught(self._language, entry) for entry in entries]
+        for language in self.languages:
+            if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == language]:
+                engine, known = self.parts(language)
+                jobs = engine.prepare([entries[row] for row in rows])
+                readable = [job for job in jobs if isinstance(job, Job)]
+                done = iter(engine.run(readable, lambda b, e=engine, k=known: work(e, k, b), self.threads))  # type: ignore[misc]
+                for row, job in zip(rows, jobs, strict=True):
+                    results[row] = next(done) if isinstance(job, Job) else job
+        return results
+
+    def _language(self, entry: Entry) -> Language:
+        if (language := entry_language(entry)) not in self.languages:
+            raise DataError(f"the definition is in {LANGUAGE_NAMES[language]}, which this model was not trained on")
+        return language
+
+    def _batch(
+        self, engine: Engine, known: Known | None, batch: list[Job], top: int, explain: bool, restricted: bool
+    ) -> list[Prediction]:
+        encoded = engine.encode(batch)
+        proposals = engine.propose(batch, encoded, restricted=restricted)
+        source = "model" if not known else "wordnet" if known.wordnet else "known"
+        chooser = engine.choosers["fixed" if proposals[0].fixed else source]
+        votes: list[list[Vote]] = [[] for _ in batch]
+        if known:
+            found = known.evidence([job.entry for job in batch], proposals)
+            votes = [evidence.votes(engine.choosers[source].evidence) for evidence in found]
+        predictions = [_ranked(chooser, *row, 1)[0] for row in zip(proposals, votes, strict=True)]
+        for row, job in enumerate(batch if known and not known.wordnet else ()):
+            same = known and known.same_sense(job.entry)
+            if same and (not job.nodes or tuple(sorted(same.tree.labels)) == job.nodes):
+                predictions[row] = Prediction(same.tree, 1.0)
+        if top > 1:  # a search of its own, so that asking for alternatives cannot change the first tree
+            wide = engine.propose(batch, encoded, wide=top, restricted=restricted)
+            for row, first in enumerate(predictions):
+                predictions[row] = _with_alternatives(first, _ranked(chooser, wide[row], votes[row], top + 1), top)
+        if explain:
+            for row, job in enumerate(batch):
+                predictions[row] = replace(
+                    predictions[row], support=supporting_words(engine, job, predictions[row].tree)
+                )
+        return predictions
+
+    @property
+    def labels(self) -> list[str]:
+        """Every sememe, constant and placeholder that the model or the known examples have."""
+        own = [label for language in self.languages for label in read_settings(self.folder / language)[1].labels]
+        known = [label for examples in self.examples.values() for e in examples for label in e.tree.labels]
+        return [label for label in dict.fromkeys(own + known) if label not in SPECIAL]
+
+    @property
+    def roles(self) -> list[str]:
+        return sorted({role for name in self.languages for role in read_settings(self.folder / name)[1].roles if role})
+
+    def sememe_vectors(self) -> tuple[list[str], np.ndarray]:
+        """The model's sememes and constants, and a unit vector for each. Near meanings have a high cosine."""
+        folder = self.folder / self.languages[0]
+        labels, vectors = read_settings(folder)[1].labels, np.load(folder / "labels.npy").astype(np.float32)
+        rows = [
+            row for row, label in enumerate(labels) if label not in SPECIAL and (is_sememe(label) or label[0] == '"')
+        ]
+        return [labels[row] for row in rows], vectors[rows] / np.linalg.norm(vectors[rows], axis=1, keepdims=True)
+
+
+def index_known(
+    engine: Engine, examples: Sequence[Example], wordnet: Mapping[str, Synset] | None, threads: int | None
+) -> Known | None:
+    if not examples:
+        return None
+    jobs = readable_jobs(engine, [replace(example.entry, sememes=()) for example in examples])
+    vectors = np.stack(engine.run(jobs, lambda batch: list(engine.encode(batch)[0]), threads))
+    return Known(examples, vectors, engine.vocabulary, engine.language, wordnet)
+
+
+def readable_jobs(engine: Engine, entries: Sequence[Entry]) -> list[Job]:
+    """Jobs for annotated entries, where one that cannot be read stops the work before it starts."""
+    jobs = engine.prepare(entries)
+    for entry, job in zip(entries, jobs, strict=True):
+        if isinstance(job, DataError):
+            raise DataError(f"{entry.place or entry.id or entry.word or entry.definition[:40]}: {job}")
+    return [job for job in jobs if isinstance(job, Job)]
+
+
+def _ranked(chooser: Chooser, proposal: Proposal, votes: list[Vote], count: int) -> list[Prediction]:
+    return [Prediction(tree, chooser.confidence(features)) for tree, features in chooser.rank(proposal, votes)[:count]]
+
+
+def _with_alternatives(first: Prediction, others: list[Prediction], top: int) -> Prediction:
+    others = [other for other in others if sorted(other.tree.paths()) != sorted(first.tree.paths())]
+    others = sorted(others, key=lambda other: -other.confidence)[: top - 1]
+    return replace(first, alternatives=tuple(Prediction(o.tree, min(o.confidence, first.confidence)) for o in others))

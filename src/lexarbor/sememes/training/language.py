@@ -1,0 +1,169 @@
+"""Building, training and saving the network of one language."""
+
+import json
+import logging
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import nn
+
+from lexarbor.models import find_model, load_tokenizer
+from lexarbor.neural.encoder import Encoder, EncoderShape, load_pretrained, prune
+from lexarbor.neural.loop import Schedule, fit
+from lexarbor.sememes import metrics
+from lexarbor.sememes.api import KIND
+from lexarbor.sememes.choice import Chooser
+from lexarbor.sememes.engine import Engine, read_settings
+from lexarbor.sememes.entries import Entry
+from lexarbor.sememes.predictor import readable_jobs
+from lexarbor.sememes.training import methods
+from lexarbor.sememes.training.batches import Batcher
+from lexarbor.sememes.training.graphs import as_graph, export_network, exported_weights
+from lexarbor.sememes.training.network import DecoderShape, Network
+from lexarbor.sememes.training.recipe import Corpus, Recipe
+from lexarbor.sememes.training.start import start_classes
+from lexarbor.sememes.training.tuning import tune
+from lexarbor.sememes.vocabulary import Vocabulary
+from lexarbor.text import Language, has_han
+
+log = logging.getLogger(__name__)
+
+PASSES, MOST_MINUTES, FEWEST_STEPS = 15, 30, 60
+WATCHED_ROWS = 600
+FEWEST_TO_TUNE_ON = 200
+LATIN_PIECES_KEPT = 4000
+"""A Chinese encoder learns from English definitions too, but afterwards needs only the commonest Latin pieces."""
+
+
+def pretrained(recipe: Recipe, language: Language) -> tuple[Encoder, Tokenizer]:
+    def wanted(piece: str) -> bool:
+        text = piece.removeprefix("##").lstrip("▁")
+        if len(text) == 1 and not text.isalpha():
+            return True
+        return (text.isascii() and not text.startswith("[unused")) or (language == "zh" and has_han(text))
+
+    name = (methods.PAPER_ENCODERS if recipe.size == "paper" else methods.SMALL_ENCODERS)[language]
+    return load_pretrained(recipe.encoder or name, wanted, positions=512)
+
+
+class Trainee:
+    def __init__(self, corpus: Corpus, recipe: Recipe, parent: Path | None) -> None:
+        self.corpus, self.recipe, language = corpus, recipe, corpus.language
+        torch.manual_seed(recipe.seed)
+        self.continued = bool(parent and (parent / language).is_dir())
+        self.inherited: dict[str, torch.Tensor] = {}
+        shape, vocabulary = methods.decoder_shape(recipe.method, recipe.size), Vocabulary()
+        source = find_model(None, KIND) / "en"
+        if parent:
+            source = parent / (language if self.continued else "en" if language == "zh" else "zh")
+            settings, vocabulary = read_settings(source)
+            shape, self.inherited = DecoderShape(**settings["decoder"]), exported_weights(source)
+        if self.continued:
+            encoder, self.tokenizer = (
+                Encoder(EncoderShape(**settings["encoder"])),
+                load_tokenizer(source / "tokenizer.json"),
+            )
+        else:  # a decoder's knowledge of trees holds in any language
+            encoder, self.tokenizer = pretrained(recipe, language)
+            self.inherited = {name: value for name, value in self.inherited.items() if name.startswith("decoder.")}
+        self.vocabulary = vocabulary.extended(sample.tree for sample in corpus.samples if sample.tree)
+        self.network, self.shape = Network(encoder, shape, self.vocabulary), shape
+        # Until validation data tunes them, votes are weighed as in the parent or in the bundled model.
+        choosers = read_settings(source)[0]["choosers"]
+        self.choosers = {
+            name: Chooser(**fields) if parent else Chooser(*methods.mixture_for(shape), evidence=fields["evidence"])
+            for name, fields in choosers.items()
+        }
+        for entries in ([sample.entry for sample in corpus.samples], [example.entry for example in corpus.valid]):
+            readable_jobs(self.engine(), entries)
+
+    def settings(self) -> dict[str, Any]:
+        return {
+            "encoder": asdict(self.network.reader.encoder.shape),
+            "decoder": asdict(self.shape),
+            "search": asdict(methods.search_for(self.shape)),
+            "choosers": {name: asdict(chooser) for name, chooser in self.choosers.items()},
+        }
+
+    def engine(self) -> Engine:
+        graphs = as_graph(self.network.reader), as_graph(self.network.decoder)
+        return Engine(self.corpus.language, self.tokenizer, *graphs, self.vocabulary, self.settings())
+
+    def fit(self, checkpoint: Path) -> list[dict[str, float]]:
+        corpus, recipe, network, plain = self.corpus, self.recipe, self.network, not self.shape.classifiers
+        if checkpoint.exists():
+            log.info("resuming from %s", checkpoint)
+        else:
+            log.info("%s: starting from %s samples", corpus.language, f"{len(corpus.samples):,}")
+            start_classes(network, self.tokenizer, self.vocabulary, corpus, self.inherited, recipe.seed)
+        size = min(64, max(8, len(corpus.samples) // 16))
+        schedule = Schedule(recipe.minutes, recipe.steps, recipe.seed)
+        if recipe.minutes is None and recipe.steps is None:
+            steps = max(FEWEST_STEPS, int(PASSES * sum(sample.share for sample in corpus.samples) / size))
+            schedule = replace(schedule, minutes=MOST_MINUTES, steps=steps)
+        batcher = Batcher(corpus.samples, corpus.language, self.tokenizer, self.vocabulary, size, plain)
+        validate = self._validate if corpus.valid else None
+        return fit(network, self._groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
+
+    def _groups(self) -> list[dict[str, Any]]:
+        reader, encoder = self.network.reader, self.network.reader.encoder
+        if self.corpus.language == "zh":  # the low layers align the two languages, and leaving them is faster
+            for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
+                module.requires_grad_(False)
+        parts = [
+            list(encoder.parameters()),
+            [reader.centre, *reader.label_classes.parameters(), *reader.path_classes.parameters()],
+            list(nn.ModuleList([reader.memory_norm, reader.memory, self.network.decoder]).parameters()),
+        ]
+        rates = methods.learning_rates(self.recipe.size, gently=self.continued and bool(self.recipe.input))
+        return [
+            {"params": [p for p in part if p.requires_grad], "lr": lr} for part, lr in zip(parts, rates, strict=True)
+        ]
+
+    def _validate(self) -> dict[str, float]:
+        engine, valid = self.engine(), self.corpus.valid[:: -(-len(self.corpus.valid) // WATCHED_ROWS)]
+        views = {"valid Strict-F1": [Entry(e.entry.definition or e.entry.word) for e in valid]}
+        if self.shape.classifiers:
+            views["with words"] = [example.entry for example in valid]
+        scores = {}
+        for name, entries in views.items():
+            proposals = engine.run(readable_jobs(engine, entries), engine.propose, threads=1)
+            trees = [engine.choosers["model"].rank(proposal)[0][0] for proposal in proposals]
+            scores[name] = 100 * float(np.mean(list(map(metrics.strict, trees, (e.tree for e in valid)))))
+        return scores
+
+    def save(self, folders: dict[bool, Path]) -> None:
+        """Write the int8 model to `folders[True]`, tune on it, and write any float32 one to `folders[False]`."""
+        if not folders:
+            return
+        if self.corpus.language == "zh" and not self.continued:
+            self._drop_rare_latin()
+        classes = self.network.reader.label_classes if self.shape.classifiers else self.network.decoder.labels
+        vectors = classes.weight.detach().numpy()
+        for int8, folder in folders.items():
+            folder.mkdir()
+            export_network(self.network, folder, int8)
+            self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+            np.save(
+                folder / "labels.npy", np.rint(vectors / np.abs(vectors).max(1, keepdims=True) * 127).astype(np.int8)
+            )
+        self._write_settings(folders[True])
+        if len(self.corpus.valid) >= FEWEST_TO_TUNE_ON:
+            engine = Engine.load(folders[True], self.corpus.language)
+            self.choosers = tune(engine, self.corpus.valid, self.corpus.train, self.corpus.wordnet)
+        for folder in folders.values():
+            self._write_settings(folder)
+
+    def _write_settings(self, folder: Path) -> None:
+        text = json.dumps(self.settings() | {"vocabulary": asdict(self.vocabulary)}, ensure_ascii=False)
+        (folder / "network.json").write_text(text + "\n", encoding="utf-8")
+
+    def _drop_rare_latin(self) -> None:
+        ids, encoder = self.tokenizer.get_vocab(), self.network.reader.encoder
+        self.tokenizer, kept = prune(self.tokenizer, lambda p: has_han(p) or len(p) <= 2 or ids[p] < LATIN_PIECES_KEPT)
+        encoder.words = nn.Embedding.from_pretrained(encoder.words.weight[kept])
+        encoder.shape = replace(encoder.shape, vocabulary=len(kept))

@@ -1,0 +1,48 @@
+"""The methods and sizes that `sememes train` offers."""
+
+from dataclasses import replace
+
+from lexarbor.errors import UsageError
+from lexarbor.sememes.decoding import Search
+from lexarbor.sememes.training.network import DecoderShape
+
+_PAPER = DecoderShape(embedding=200, classifiers=False)
+
+METHODS = {
+    "lexarbor": DecoderShape(),
+    "nstg": _PAPER,  # only its encoder is used
+    "tstg": replace(_PAPER, positions="added", distance_bias=False),
+    "tastg": _PAPER,
+    "tastg-d": replace(_PAPER, positions="order"),
+    "tastg-b": replace(_PAPER, distance_bias=False),
+    "tastg-r": replace(_PAPER, tree_reading=True),
+}
+SMALL_ENCODERS = {
+    "en": "sentence-transformers/all-MiniLM-L6-v2",
+    "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+PAPER_ENCODERS = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert-base-multilingual-cased"}
+
+
+def decoder_shape(method: str, size: str) -> DecoderShape:
+    if method not in METHODS:
+        raise UsageError(f"no method is named {method!r}; there are {', '.join(METHODS)}")
+    if size not in ("small", "paper"):
+        raise UsageError(f"no size is named {size!r}; there are small and paper")
+    return METHODS[method] if size == "small" else replace(METHODS[method], width=768, layers=8, heads=8, hidden=2048)
+
+
+def search_for(shape: DecoderShape) -> Search:
+    return Search() if shape.classifiers else Search(margin=10.0, no_repeat=True)
+
+
+def mixture_for(shape: DecoderShape) -> tuple[float, float]:
+    """A chooser's sharpness and path weight. The paper's models answer with their most probable tree."""
+    return (1.0, 0.6) if shape.classifiers else (1000.0, 0.0)
+
+
+def learning_rates(size: str, gently: bool) -> tuple[float, float, float]:
+    """Peak rates of the encoder, the classifiers and the decoder. `gently` adapts a trained model to a few entries."""
+    if size == "paper":
+        return 1e-5, 1e-5, 1e-5
+    return (3e-5, 3e-4, 3e-4) if gently else (2e-4, 5e-4, 1.3e-3)

@@ -1,0 +1,108 @@
+"""What a model learns from: trees, and the flat sememe sets of public Chinese resources."""
+
+import gzip
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexarbor.datasets import dataset_dir
+from lexarbor.sememes.corpora import babelsememe, cwn_definitions, held_out_ids
+from lexarbor.sememes.entries import Entry, Example
+from lexarbor.sememes.tree import PLACEHOLDERS, Tree, chinese_name, chinese_names
+from lexarbor.text import has_han
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    entry: Entry
+    labels: tuple[str, ...]
+    tree: Tree | None = None
+    share: float = 1.0
+    """The chance of being drawn in an epoch."""
+    weight: float = 1.0
+
+
+def from_examples(examples: Iterable[Example], share: float = 1.0, weight: float = 1.0) -> list[Sample]:
+    return [Sample(e.entry, tuple(e.tree.labels), e.tree, share, weight) for e in examples]
+
+
+class FlatLabels:
+    """Turns a set of bare Chinese sememe names into labels, and into a tree if a known one has just those nodes."""
+
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        labels = Counter(label for tree in trees for label in tree.labels if label not in PLACEHOLDERS)
+        self.labels = {chinese_name(label): label for label, _ in reversed(labels.most_common())}
+        self.trees = {chinese_names(tree): tree for tree, _ in reversed(Counter(trees).most_common())}
+
+    def samples(self, rows: Iterable[tuple[Entry, frozenset[str]]], share: float, weight: float) -> list[Sample]:
+        samples = []
+        for entry, names in rows:
+            tree = self.trees.get(names)
+            if labels := tree.labels if tree else [self.labels[name] for name in sorted(names) if name in self.labels]:
+                samples.append(Sample(entry, tuple(labels), tree, share, weight))
+        return samples
+
+
+def hownet_words(data: Path | None) -> dict[str, frozenset[str]]:
+    """Flat sememes of Chinese words, less each word that would give away an evaluation row's answer."""
+    held_out = held_out_ids(data)
+    leaks = {word for synset, word in chinese_lemmas(data) if synset in held_out}
+    leaks |= {word.rstrip("的地") for word in leaks}
+    leaks |= {entry.word for split in ("valid", "test") for entry, _ in cwn_definitions(split, data, clean=False)}
+    lines = (dataset_dir("hownet", data) / "hownet.txt").read_text(encoding="utf-8").split("\n")
+    pairs = zip(map(str.strip, lines[::2]), lines[1::2], strict=False)
+    return {word: frozenset(names.split()) for word, names in pairs if has_han(word) and word not in leaks}
+
+
+def chinese_lemmas(data: Path | None) -> Iterator[tuple[str, str]]:
+    text = (dataset_dir("chinese-open-wordnet", data) / "wn-data-cmn.tab").read_text(encoding="utf-8")
+    for line in text.splitlines()[1:]:
+        synset, _, lemma = line.split("\t")[:3]
+        yield synset, lemma.replace("+", "").strip()
+
+
+_NOT_A_GLOSS = re.compile(r"variant of|^see |^CL:|^surname |abbr\. for|also written|pr\. |^used in|[^\x00-\u024f]")
+
+
+def cedict_glosses(data: Path | None) -> Iterator[tuple[str, list[str]]]:
+    path = next(dataset_dir("cedict", data).glob("*.gz"))
+    for line in gzip.decompress(path.read_bytes()).decode("utf-8").splitlines():
+        if not line.startswith("#"):
+            glosses = [gloss for gloss in line.split("/")[1:-1] if not _NOT_A_GLOSS.search(gloss)]
+            if glosses:
+                yield line.split()[1], glosses
+
+
+def english_extras(data: Path | None, share: float) -> list[Sample]:
+    """CC-CEDICT's English glosses with the sememes of the Chinese words that they explain."""
+    words = hownet_words(data)
+    flat = FlatLabels([example.tree for example in babelsememe("train", data)])
+    rows = []
+    for word, glosses in cedict_glosses(data):
+        if word in words and len(glosses) <= 4:  # more are several senses
+            verb = glosses[0].startswith("to ")
+            glosses = [gloss.removeprefix("to ") for gloss in glosses]
+            terms = [gloss for gloss in glosses if len(gloss.split()) <= 2 and "(" not in gloss]
+            entry = Entry("; ".join(glosses), pos="v" * verb)
+            if terms == glosses:
+                entry = Entry("", ", ".join(terms), entry.pos)
+            rows.append((entry, words[word]))
+    return flat.samples(rows, share, 0.5)
+
+
+def chinese_samples(data: Path | None) -> list[Sample]:
+    """Chinese has no definitions with trees. A multilingual encoder learns from English ones, from Chinese
+    definitions with flat sememes, and from Chinese words."""
+    train = babelsememe("train", data)
+    flat = FlatLabels([example.tree for example in train])
+    trees = {example.entry.id: example.tree for example in train}
+    lemmas = [Example(Entry("", word, s[-1]), trees[s]) for s, word in chinese_lemmas(data) if s in trees]
+    words = [(Entry("", word), names) for word, names in hownet_words(data).items()]
+    return [
+        *from_examples(train, share=0.5),
+        *from_examples(lemmas, share=0.25),
+        *flat.samples(cwn_definitions("train", data), 1.0, 1.0),
+        *flat.samples(words, 0.5, 0.7),
+    ]
