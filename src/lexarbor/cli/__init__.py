@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from lexarbor import __version__
-from lexarbor.cli import data, hierarchy, sememes, senses
+from lexarbor.cli import data, grow, hierarchy, lexicon, sememes, senses, serve
 from lexarbor.cli.common import note
 from lexarbor.errors import LexarborError
 
@@ -25,6 +25,9 @@ app = typer.Typer(
 app.add_typer(sememes.app, name="sememes", no_args_is_help=True)
 app.add_typer(hierarchy.app, name="hierarchy", no_args_is_help=True)
 app.add_typer(senses.app, name="senses", no_args_is_help=True)
+app.command()(grow.grow)
+app.add_typer(lexicon.app, name="lexicon", no_args_is_help=True)
+app.command()(serve.serve)
 app.add_typer(data.app, name="data", no_args_is_help=True)
 
 

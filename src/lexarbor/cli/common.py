@@ -63,22 +63,36 @@ def note(message: object) -> None:
 
 
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A function to call with how many more things are done. It draws a bar only on a terminal."""
+def stages() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A function to call with a stage's name and how many of how many are done. It draws only on a terminal."""
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda *_: None
         return
     from rich import progress as bars
 
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
-        bars.MofNCompleteColumn() if total else bars.TextColumn("{task.completed:,.0f}"),
-        bars.TimeRemainingColumn() if total else bars.TimeElapsedColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
     )
     with bars.Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda count: bar.advance(task, count)
+        task = cache(lambda stage: bar.add_task(stage, total=None))
+        yield lambda stage, done, total: bar.update(task(stage), completed=done, total=total)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A function to call with how many more things are done."""
+    done = 0
+    with stages() as report:
+
+        def advance(count: int) -> None:
+            nonlocal done
+            report(description, done := done + count, total)
+
+        advance(0)
+        yield advance
 
 
 def finish(summary: "Summary") -> None:
@@ -90,16 +104,17 @@ def finish(summary: "Summary") -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "", digits: int = 2) -> None:
     """An aligned table on standard output; floats have `digits` decimals, and None is a dash."""
-    from rich.table import Table
+    from rich.cells import cell_len  # rich's own Table takes a millisecond a row
 
-    rows = list(rows)
-    table = Table(box=None, pad_edge=False)
-    for index, name in enumerate(header):
-        numeric = any(isinstance(row[index], int | float) for row in rows)
-        table.add_column(printable(name), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        cells = ("-" if cell is None else f"{cell:.{digits}f}" if isinstance(cell, float) else cell for cell in row)
-        table.add_row(*map(printable, cells))
-    with console().capture() as drawn:
-        console().print(table)
-    print("\n".join([printable(title)] * bool(title) + [line.rstrip() for line in drawn.get().splitlines()]))
+    def text(cell: Any) -> str:
+        shown = "-" if cell is None else f"{cell:.{digits}f}" if isinstance(cell, float) else printable(cell)
+        return shown.replace("\n", " ").replace("\t", " ")
+
+    columns = []
+    for column in zip(header, *rows, strict=True):
+        texts = list(map(text, column))
+        width, numeric = max(map(cell_len, texts)), any(isinstance(cell, int | float) for cell in column)
+        pads = (" " * (width - cell_len(cell)) for cell in texts)
+        columns.append([pad + cell if numeric else cell + pad for cell, pad in zip(texts, pads, strict=True)])
+    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    print("\n".join([printable(title)] * bool(title) + lines))

@@ -32,7 +32,7 @@ class Row:
 
     @property
     def place(self) -> str:
-        return f"{self.file}, line {self.line}"
+        return f"{self.file}, line {self.line}" if self.line else self.file
 
     def error(self, cause: object) -> RowError:
         return cause if isinstance(cause, RowError) else RowError(f"{self.place}: {cause}")

@@ -31,10 +31,10 @@ class Summary:
     rows: int = 0
     errors: int = 0
 
-    def fail(self, error: DataError) -> str:
-        """Count a row's error, log it if it is among the first, and return its text for the `error` column."""
+    def fail(self, error: DataError, *, kept: bool = True) -> str:
+        """Count a row's error and return its text. Of those `kept` in an `error` column, only the first are logged."""
         self.errors += 1
-        if self.errors <= LOGGED_ERRORS:
+        if self.errors <= LOGGED_ERRORS or not kept:
             log.error("%s", error)
         return str(error)
 

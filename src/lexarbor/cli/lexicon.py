@@ -1,0 +1,239 @@
+"""`lexarbor lexicon`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lexarbor.cli.common import STDOUT, Data, Encoding, Model, finish, note, print_table, printable
+from lexarbor.errors import UsageError
+
+if TYPE_CHECKING:
+    from lexarbor.lexicon import Lexicon, Sense
+
+app = typer.Typer(help="Query, review, import and export a lexicon.")
+
+File = Annotated[Path, typer.Argument(metavar="LEXICON", help="A file made by `grow` or `lexicon import`.")]
+Rows = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write rows instead: .jsonl, .csv, .tsv, .xlsx, - for stdout."),
+]
+Pos = Annotated[str, typer.Option("--pos", metavar="POS", help="Only this part of speech: n, v, a or r.")]
+Name = Annotated[str, typer.Argument(metavar="ENTRY", help="An id, or a word that has one sense.")]
+UseTaxonomy = Annotated[bool, typer.Option("--taxonomy", help="Use HowNet's taxonomy (the `hownet` dataset).")]
+
+
+def _text(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
+def _open(path: Path, model: str | None = None, taxonomy: bool = False, data: Path | None = None) -> "Lexicon":
+    from lexarbor.lexicon import Lexicon
+    from lexarbor.sememes.taxonomy import load_taxonomy
+
+    return Lexicon(path, model=model, taxonomy=load_taxonomy(data) if taxonomy else None)
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[LEXICON] [FILE]", show_default=False)] = None,
+    input: Annotated[Path | None, typer.Option("--input", "-i", metavar="FILE", help="The file to import.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LEXICON", help="The lexicon.")] = None,
+    format: Annotated[
+        str | None, _text("--format", "NAME", "hownet, babelsememe, lmf or skos, if not evident.")
+    ] = None,
+    wordnet: Annotated[Path | None, _text("--wordnet", "DIR", "WordNet 3.0, for BabelSememe's words.")] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Add HowNet's records, BabelSememe, WN-LMF, SKOS or a table to a lexicon, or apply a corrected export."""
+    from lexarbor.lexicon import import_file
+
+    rest = iter(paths or ())
+    path, source = output or next(rest, None), input or next(rest, None)
+    if not (path and source) or next(rest, None):
+        raise UsageError("name one lexicon and one file: lexarbor lexicon import LEXICON --input FILE")
+    outcome = import_file(path, source, format, encoding=encoding, wordnet=wordnet)
+    note(outcome)
+    finish(outcome)
+
+
+@app.command()
+def export(
+    path: File,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file, or - for stdout.")] = STDOUT,
+    format: Annotated[str | None, _text("--format", "NAME", "hownet, lmf, skos, jsonl, csv, tsv or xlsx.")] = None,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Only accepted and edited entries.")] = False,
+    licence: Annotated[str, _text("--license", "URL", "The licence that a WN-LMF file states.")] = "",
+    base: Annotated[str, _text("--base", "IRI", "The start of each SKOS concept's IRI.")] = "",
+) -> None:
+    """Write the lexicon in another format; by default the one that the extension names."""
+    from lexarbor.lexicon import export_lexicon
+
+    with _open(path) as lexicon:
+        note(f"{export_lexicon(lexicon, output, format, reviewed=reviewed, licence=licence, base=base):,} entries")
+
+
+@app.command()
+def show(
+    path: File,
+    word: Annotated[str | None, typer.Argument(help="A word, inflected or not, or an id.")] = None,
+    pos: Pos = "",
+    history: Annotated[bool, typer.Option("--history", help="List each entry's changes too.")] = False,
+    model: Model = None,
+    output: Rows = None,
+) -> None:
+    """Show a word's senses; an unknown word gets a prediction. With no word, count the entries."""
+    with _open(path, model) as lexicon:
+        if word is None:
+            counts = [*lexicon.counts().items(), ("all", len(lexicon))]
+            return _report(lexicon, ("status", "entries"), counts, output)
+        senses = lexicon.lookup(word, pos)
+        if not senses[0].id:
+            note(f"{word!r} is not in the lexicon; this tree is predicted from the word alone")
+        if output:
+            return _list(lexicon, senses, output)
+        print("\n\n".join(_described(lexicon, sense, history) for sense in senses))
+
+
+def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str:
+    from lexarbor.sememes.tree import draw
+
+    confidence = "" if sense.confidence is None else f", confidence {sense.confidence:.2f}"
+    lines = [
+        f"{sense.word}{f' ({sense.pos})' * bool(sense.pos)}  [{sense.id or 'no entry'}: {sense.status}{confidence}]"
+    ]
+    lines += [sense.definition] * bool(sense.definition)
+    for parent in sense.parents:
+        chain = [*lexicon.ancestors(parent), lexicon[parent]]
+        lines.append("is a: " + " < ".join(above.name for above in reversed(chain)))
+    lines += [*map(draw, sense.trees), sense.kdml or f"no tree: {sense.error or 'run `lexarbor grow`'}"]
+    for change in lexicon.history(sense.id) if history else ():
+        was = change.before
+        lines.append(f"{change.time}  {change.action:6}  {f'was {was.status}: {was.kdml}' if was else 'added'}")
+    return printable("\n".join(lines))
+
+
+@app.command()
+def find(
+    path: File,
+    text: Annotated[str, typer.Argument(help="Part of a word or definition.", show_default=False)] = "",
+    sememe: Annotated[str, _text("--sememe", "NAME", "With this sememe: teach, 教 or teach|教.")] = "",
+    role: Annotated[str, _text("--role", "ROLE", "With this role; with --sememe, in which that sememe stands.")] = "",
+    head: Annotated[str, _text("--head", "NAME", "With this sememe at the root.")] = "",
+    subtree: Annotated[str, _text("--subtree", "KDML", "With this subtree; {*} is any label.")] = "",
+    under: Annotated[str, _text("--under", "ENTRY", "Below this id or word in the hierarchy.")] = "",
+    status: Annotated[str, _text("--status", "NAME", "predicted, accepted, edited or rejected.")] = "",
+    doubtful: Annotated[bool, typer.Option("--doubtful", help="Least confident first.")] = False,
+    limit: Annotated[int | None, typer.Option("--limit", min=1, metavar="N", help="At most this many.")] = None,
+    output: Rows = None,
+) -> None:
+    """List the senses that meet every condition."""
+    with _open(path) as lexicon:
+        found = lexicon.find(
+            text=text, sememe=sememe, role=role, head=head, subtree=subtree, under=under, status=status,
+            order="confidence" if doubtful else "added", limit=limit,
+        )  # fmt: skip
+        _list(lexicon, found, output)
+    if not found:
+        note("no entry matches")
+
+
+@app.command()
+def similar(
+    path: File,
+    word: Annotated[str, typer.Argument(help="A word, an id, or KDML.")],
+    other: Annotated[str | None, typer.Argument(help="A second one, to compare the two.")] = None,
+    top: Annotated[int, typer.Option("--top", min=1, metavar="K", help="How many neighbours.")] = 10,
+    pos: Pos = "",
+    taxonomy: UseTaxonomy = False,
+    data: Data = None,
+    model: Model = None,
+    output: Rows = None,
+) -> None:
+    """List a word's nearest words, or print how alike two words are, from 0 to 1."""
+    with _open(path, model, taxonomy, data) as lexicon:
+        for name in filter(None, (word, other)):
+            if not (lexicon.senses(name, pos) or name in lexicon or "{" in name):
+                note(f"{name!r} is not in the lexicon; its tree is predicted from the word alone")
+        if other is None:
+            near = lexicon.nearest(word, top, pos)
+            rows = [(n.similarity, n.sense.id, n.sense.word, n.sense.kdml) for n in near]
+            _report(lexicon, ("similarity", "id", "word", "kdml"), rows, output)
+        elif output:
+            _report(lexicon, ("word1", "word2", "similarity"), [(word, other, lexicon.similarity(word, other))], output)
+        else:
+            print(f"{lexicon.similarity(word, other):.4f}")
+
+
+@app.command()
+def related(
+    path: File,
+    sememe: Annotated[str, typer.Argument(help="teach, 教 or teach|教.")],
+    taxonomy: UseTaxonomy = False,
+    data: Data = None,
+    output: Rows = None,
+) -> None:
+    """List a sememe's relations: its roles in the lexicon's trees, and with --taxonomy HowNet's own."""
+    from lexarbor.lexicon import hownet_relations
+
+    rows: list[Sequence[Any]] = [(*triple, None) for triple in (hownet_relations(sememe, data) if taxonomy else ())]
+    with _open(path) as lexicon:
+        rows += [(*triple, count) for triple, count in lexicon.links(sememe).most_common()]
+        _report(lexicon, ("from", "relation", "to", "entries"), rows, output)
+
+
+@app.command()
+def edit(
+    path: File,
+    entry: Name,
+    status: Annotated[
+        str | None, _text("--status", "NAME", "accepted, rejected, or predicted to review again.")
+    ] = None,
+    kdml: Annotated[str | None, _text("--kdml", "KDML", "The new tree.")] = None,
+    word: Annotated[str | None, _text("--word", "WORDS", "The new words, with commas between.")] = None,
+    pos: Annotated[str | None, _text("--pos", "POS", "The new part of speech.")] = None,
+    definition: Annotated[str | None, _text("--definition", "TEXT", "The new definition.")] = None,
+    parent: Annotated[
+        list[str] | None, _text("--parent", "ENTRY", 'A new parent; repeat for more, "" for none.')
+    ] = None,
+) -> None:
+    """Accept, reject, correct or move an entry."""
+    with _open(path) as lexicon:
+        parents = [lexicon.entry(name).id for name in parent if name] if parent else None
+        sense = lexicon.update(
+            lexicon.entry(entry).id,
+            status=status,
+            kdml=kdml,
+            words=word,
+            pos=pos,
+            definition=definition,
+            parents=parents,
+        )
+        print(_described(lexicon, sense))
+
+
+@app.command()
+def undo(path: File, entry: Name) -> None:
+    """Take back the latest decision on an entry."""
+    with _open(path) as lexicon:
+        print(_described(lexicon, lexicon.undo(lexicon.entry(entry).id)))
+
+
+def _list(lexicon: "Lexicon", senses: list["Sense"], output: Path | None) -> None:
+    from lexarbor.lexicon.formats import write_table
+
+    if output:
+        write_table(lexicon, senses, output)
+    else:
+        rows = [(sense.id, sense.word, sense.status, sense.confidence, sense.kdml) for sense in senses]
+        print_table(("id", "word", "status", "confidence", "kdml"), rows)
+
+
+def _report(lexicon: "Lexicon", header: Sequence[str], rows: Sequence[Sequence[Any]], output: Path | None) -> None:
+    from lexarbor.records import write_rows
+
+    if output:
+        write_rows(output, (dict(zip(header, row, strict=True)) for row in rows), header, inputs=[lexicon.path])
+    else:
+        print_table(header, rows)

@@ -1,0 +1,31 @@
+"""One lexicon: grow it, query it, review it, import and export it.
+
+>>> from lexarbor.lexicon import Lexicon, grow
+>>> with Lexicon("school.db", create=True) as lexicon:
+...     grow(lexicon, "glossary.csv")
+...     lexicon.lookup("teachers")
+"""
+
+from lexarbor.lexicon.core import Lexicon, Neighbour
+from lexarbor.lexicon.formats import export_lexicon
+from lexarbor.lexicon.growing import grow
+from lexarbor.lexicon.merge import Outcome, import_file
+from lexarbor.lexicon.relations import hownet_relations
+from lexarbor.lexicon.review import ConflictError
+from lexarbor.lexicon.sense import Sense
+from lexarbor.lexicon.store import Change, NotFoundError, StorageError
+
+__all__ = [
+    "Change",
+    "ConflictError",
+    "Lexicon",
+    "Neighbour",
+    "NotFoundError",
+    "Outcome",
+    "Sense",
+    "StorageError",
+    "export_lexicon",
+    "grow",
+    "hownet_relations",
+    "import_file",
+]

@@ -1,0 +1,145 @@
+"""The lexicon as users see it: the store, its queries and its review, joined to a sememe model."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexarbor import sememes
+from lexarbor.errors import DataError
+from lexarbor.lexicon.queries import KEPT, Queries
+from lexarbor.lexicon.review import Review
+from lexarbor.lexicon.sense import Sense, clean_kdml, parsed
+from lexarbor.lexicon.store import NotFoundError
+from lexarbor.records import StrPath
+from lexarbor.sememes.entries import part_of_speech
+
+if TYPE_CHECKING:
+    from lexarbor.lexicon.similarity import TreeIndex, TreeSimilarity
+    from lexarbor.sememes.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    sense: Sense
+    similarity: float
+
+
+class Lexicon(Queries, Review):
+    """A lexicon file.
+
+    `model` is the sememe model that predicts unknown words and tells how alike two sememes are (default: the bundled
+    one). With a `taxonomy`, such as `sememes.taxonomy.load_taxonomy()`, that tells it instead.
+    """
+
+    def __init__(
+        self,
+        path: StrPath | None,
+        *,
+        create: bool = False,
+        model: str | Path | None = None,
+        taxonomy: "Taxonomy | None" = None,
+    ) -> None:
+        super().__init__(path, create=create)
+        self.model, self.taxonomy = model, taxonomy
+        self._indexed: set[str] = set()
+        self._indexed_at = 0
+
+    @cached_property
+    def predictor(self) -> "sememes.Predictor":
+        return sememes.load(self.model)
+
+    @cached_property
+    def tree_similarity(self) -> "TreeSimilarity":
+        from lexarbor.lexicon.similarity import TreeSimilarity
+
+        if self.taxonomy:
+            return TreeSimilarity.from_taxonomy(self.taxonomy)
+        return TreeSimilarity.from_vectors(*self.predictor.sememe_vectors())
+
+    def lookup(self, word: str, pos: str = "") -> list[Sense]:
+        """A word's senses, inflected or not. An unknown word gets one predicted from its spelling, with no id."""
+        found, named = self.senses(word, pos), self.get(word)
+        return [named] if named and named not in found else found or [self._guess(word, pos)]
+
+    def _guess(self, word: str, pos: str = "") -> Sense:
+        result = self.predictor.predict([sememes.Entry(word, word, pos)])[0]
+        if isinstance(result, DataError):
+            raise NotFoundError(f"{word!r} is not in the lexicon, and the model cannot read it")
+        return Sense("", (word,), kdml=result.kdml, confidence=result.confidence, model=self.predictor.name)
+
+    def _meanings(self, name: str, pos: str = "") -> list[Sense]:
+        """The senses with a tree that a word, an id or a KDML string stands for."""
+        if name.lstrip("= ").startswith("{"):
+            return [Sense("", kdml=clean_kdml(name))]
+        found = self.lookup(name, pos)
+        return [s for s in found if s.kdml] or [replace(found[0], kdml=self._guess(found[0].word or name).kdml)]
+
+    def similarity(self, first: str, second: str) -> float:
+        """From 0 to 1: how alike the nearest two senses of two words are. An id or KDML names one sense."""
+        ones, others = ([parsed(sense.kdml)[0] for sense in self._meanings(name)] for name in (first, second))
+        return max(self.tree_similarity(one, other) for one in ones for other in others)
+
+    def nearest(self, word: str, count: int = 10, pos: str = "") -> list[Neighbour]:
+        """The entries of other words that are most like any sense of this one. `pos` narrows both.
+
+        Many entries share a tree; of those, its relatives in the hierarchy come first.
+        """
+        import numpy as np
+
+        from lexarbor.lexicon.similarity import best_first
+
+        pos, meanings = part_of_speech(pos), self._meanings(word, pos)
+        seen, family = {sense.id for sense in meanings}, self._family(meanings, pos)
+        found: list[Neighbour] = []
+        with self._lock:
+            index, trees = self._index()
+            scores = np.max([index.scores(parsed(sense.kdml)[0]) for sense in meanings], axis=0)
+            for place in best_first(scores):
+                if len(found) >= count:
+                    break
+                ids = chain(family.get(trees[place], ()), self._with_tree(trees[place], pos, count + len(seen)))
+                for id in islice((id for id in ids if id not in seen), count - len(found)):
+                    seen.add(id)
+                    found.append(Neighbour(self[id], round(float(scores[place]), 6)))
+        return found
+
+    def _with_tree(self, kdml: str, pos: str, limit: int) -> list[str]:
+        sql = f"SELECT id FROM entries WHERE kdml = ? AND {KEPT} AND ? IN ('', pos) ORDER BY n LIMIT ?"
+        return [id for (id,) in self._query(sql, kdml, pos, limit)]
+
+    def _family(self, senses: list[Sense], pos: str) -> dict[str, list[str]]:
+        """The parents, children and siblings of `senses`, by tree."""
+        parents = [parent for sense in senses for parent in sense.parents]
+        below = "SELECT child FROM edges WHERE parent IN (SELECT value FROM json_each(?)) LIMIT 100"
+        ids = parents + [id for (id,) in self._query(below, json.dumps([sense.id for sense in senses] + parents))]
+        listed = "json_each(?) CROSS JOIN entries ON entries.id = value"
+        sql = f"SELECT kdml, entries.id FROM {listed} WHERE {KEPT} AND ? IN ('', pos)"
+        family = defaultdict(list)
+        for kdml, id in self._query(sql, json.dumps(ids), pos):
+            family[kdml].append(id)
+        return family
+
+    @cached_property
+    def _tree_index(self) -> tuple["TreeIndex", list[str]]:
+        from lexarbor.lexicon.similarity import TreeIndex
+
+        return TreeIndex(self.tree_similarity), []
+
+    def _index(self) -> tuple["TreeIndex", list[str]]:
+        """The index, with any trees that are new since the last query. One that is no longer used finds no entry."""
+        index, trees = self._tree_index
+        if (changes := self.changes) != self._indexed_at:
+            recent = " AND id IN (SELECT entry FROM history WHERE n > ?)" * bool(self._indexed_at)
+            rows = self._query(
+                f"SELECT DISTINCT kdml FROM entries WHERE kdml != ''{recent}", *filter(None, [self._indexed_at])
+            )
+            if new := [kdml for (kdml,) in rows if kdml not in self._indexed]:
+                index.add(sememes.parse_tree(kdml) for kdml in new)
+                trees += new
+                self._indexed.update(new)
+            self._indexed_at = changes
+        return index, trees

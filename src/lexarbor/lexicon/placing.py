@@ -1,0 +1,82 @@
+"""Giving entries their parents, around those that people have chosen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from lexarbor import hierarchy
+from lexarbor.lexicon.sense import Sense, closes_cycle
+from lexarbor.lexicon.store import Store
+
+Link = tuple[float, str, str]
+"""(score, child, parent)"""
+
+
+def place(
+    lexicon: Store,
+    model: str | Path | None,
+    *,
+    tree: bool,
+    refresh: bool,
+    threads: int | None,
+    progress: Callable[[int, int], object],
+) -> None:
+    """Arrange again each hierarchy that has a new entry, since a new entry may be the parent of an old one."""
+    groups = [
+        group
+        for group in _groups(sense for sense in lexicon if sense.status != "rejected" and sense.words)
+        if any(_free(sense) and (refresh or sense.parent_score is None) for sense in group)
+    ]
+    if not groups:
+        return
+    total, scorer = sum(map(len, groups)), hierarchy.load(model, threads)
+    links: list[Link] = []
+    done = 0
+    for group in groups:
+        progress(done, total)
+        links += propose(group, scorer, tree)
+        done += len(group)
+    with lexicon.transaction():
+        # Read again: people may have moved entries meanwhile.
+        current = {sense.id: sense for sense in lexicon}
+        free = {sense.id for group in groups for sense in group if _free(current[sense.id])}
+        parents = {id: [] if id in free else list(sense.parents) for id, sense in current.items()}
+        scores: dict[str, float] = {}
+        for score, child, parent in sorted(links, reverse=True):
+            if child in free and not closes_cycle(child, parent, parents.__getitem__):
+                parents[child].append(parent)
+                scores.setdefault(child, round(score, 4))
+        olds = [sense for id, sense in current.items() if id in free]
+        news = (replace(old, parents=tuple(parents[old.id]), parent_score=scores.get(old.id, 0.0)) for old in olds)
+        lexicon.save(zip(olds, news, strict=True), "grow")
+    progress(total, total)
+
+
+def _free(sense: Sense) -> bool:
+    return not (sense.reviewed or sense.placed)
+
+
+def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
+    """Each `group` has a hierarchy for each part of speech. An entry with none joins the nouns, if there are any."""
+    named = defaultdict(list)
+    for sense in senses:
+        named[str(sense.extra.get("group", "")).strip()].append(sense)
+    groups = defaultdict(list)
+    for name, members in named.items():
+        counts = Counter(sense.pos for sense in members)
+        usual = "n" if counts["n"] else counts.most_common(1)[0][0]
+        for sense in members:
+            groups[name, sense.pos or usual].append(sense)
+    return list(groups.values())
+
+
+def propose(group: list[Sense], scorer: hierarchy.PairScorer, tree: bool = False) -> list[Link]:
+    terms = {sense.id: hierarchy.Term(sense.words[0], sense.definition, sense.id) for sense in group}
+    free = [terms[sense.id] for sense in group if _free(sense)]
+    fixed = [(terms[s.id], terms[parent]) for s in group if not _free(s) for parent in s.parents if parent in terms]
+    if len(fixed) > len(free) and not tree:  # mostly people's work, which says more than a guess at the whole would
+        places = hierarchy.Taxonomy(fixed, terms.values(), scorer).attach(free, 1)
+        return [(p.score, term.id, p.parent.id) for term, p in zip(free, places, strict=True) if p.parent]
+    edges = hierarchy.build(terms.values(), tree=tree, scorer=scorer).edges
+    return [(edge.score, edge.child.id, edge.parent.id) for edge in edges]

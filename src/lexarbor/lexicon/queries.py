@@ -1,0 +1,152 @@
+"""Finding entries. Rejected ones are left out unless they are asked for."""
+
+import json
+from collections import Counter
+from typing import Any, Literal
+
+from lexarbor.errors import UsageError
+from lexarbor.lexicon import patterns
+from lexarbor.lexicon.forms import base_forms, folded
+from lexarbor.lexicon.sense import STATUSES, Sense, parsed, status_of
+from lexarbor.lexicon.store import NotFoundError, Store
+from lexarbor.sememes.entries import part_of_speech
+from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
+from lexarbor.text import simplified
+
+Order = Literal["added", "newest", "confidence", "word"]
+
+KEPT = "status != 'rejected'"
+_ORDERS = {"added": "n", "newest": "n DESC", "confidence": "confidence, n", "word": "words COLLATE NOCASE, n"}
+_BELOW = """id IN (WITH RECURSIVE below(id) AS (
+    SELECT child FROM edges WHERE parent = ? UNION SELECT child FROM edges JOIN below ON parent = below.id
+) SELECT id FROM below)"""
+_ROOT = f"""NOT EXISTS (SELECT 1 FROM json_each(entries.parents) AS link
+    JOIN entries AS above ON above.id = link.value WHERE above.{KEPT})"""
+_CHILDREN = f"""(SELECT count(*) FROM edges JOIN entries AS below ON below.id = child
+    WHERE parent = entries.id AND below.{KEPT})"""
+
+
+class Queries(Store):
+    def counts(self) -> dict[str, int]:
+        """How many entries have each status."""
+        return dict.fromkeys(STATUSES, 0) | dict(self._query("SELECT status, count(*) FROM entries GROUP BY status"))
+
+    def senses(self, word: str, pos: str = "") -> list[Sense]:
+        """The entries of a word, or else of its base form."""
+        form, pos = folded(word), part_of_speech(pos)
+        for candidate in (form, *base_forms(form)):
+            clauses = f"WHERE id IN (SELECT entry FROM words WHERE form = ?) AND {KEPT} ORDER BY n"
+            if found := [sense for sense in self._select(clauses, candidate) if pos in ("", sense.pos)]:
+                return found
+        return []
+
+    def entry(self, name: str) -> Sense:
+        """The entry with this id, or the only one with this word."""
+        found = [sense] if (sense := self.get(name)) else self.senses(name)
+        if not found:
+            raise NotFoundError(f"no entry has the id or word {name!r}")
+        if len(found) > 1:
+            raise UsageError(f"{name!r} has several senses; name one by its id: {', '.join(s.id for s in found)}")
+        return found[0]
+
+    def find(
+        self,
+        *,
+        sememe: str = "",
+        role: str = "",
+        head: str = "",
+        subtree: str = "",
+        text: str = "",
+        status: str = "",
+        under: str = "",
+        order: Order = "added",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Sense]:
+        """The entries that meet every condition given.
+
+        A sememe may be named by its English or Chinese half. With both `sememe` and `role`, the sememe has that role.
+        `head` is the root's sememe. `subtree` is KDML that matches at any node, in which `{*}` is any label. `text` is
+        part of a word or definition. `under` is the id or word of an ancestor.
+        """
+        conditions: list[tuple[Any, ...]] = [("status = ?", status_of(status)) if status else (KEPT,)]
+        anywhere = [parse_tree(simplified(subtree))] if subtree else []
+        anywhere += [Tree(simplified(sememe.strip("{} ")) or patterns.ANY, role=role or None)] * bool(sememe or role)
+        at_root = [Tree(simplified(head.strip("{} ")))] * bool(head)
+        if anywhere or at_root:
+            conditions.append(("kdml IN (SELECT value FROM json_each(?))", json.dumps(self._trees(anywhere, at_root))))
+        if under:
+            conditions.append((_BELOW, self.entry(under).id))
+        ranking, ranked = _ORDERS[order], []
+        if text := text.strip():
+            words = "id IN (SELECT entry FROM words WHERE {})".format
+            either = f"({words('instr(form, ?)')} OR id = ? OR definition LIKE ? ESCAPE '\\')"
+            conditions.append((either, folded(text) or text, text, _like(text)))
+            if order == "added":  # the word itself first, then words that start with it
+                ranking = f"{words('form = ?')} DESC, {words('form >= ? AND form < ?')} DESC, n"
+                ranked = [folded(text), folded(text), folded(text) + "\U0010ffff"]
+        where = " AND ".join(condition for condition, *_ in conditions)
+        values = [value for _, *values in conditions for value in values]
+        page = (-1 if limit is None else limit, offset)
+        return self._select(f"WHERE {where} ORDER BY {ranking} LIMIT ? OFFSET ?", *values, *ranked, *page)
+
+    def _trees(self, anywhere: list[Tree], at_root: list[Tree]) -> list[str]:
+        """Distinct KDML that matches. Only text that holds the pattern's longest parts is parsed."""
+        parts = sorted({part for tree in anywhere + at_root for part in patterns.fragments(tree)}, key=len)[-8:]
+        holds = "".join(" AND kdml LIKE ? ESCAPE '\\'" for _ in parts)
+        return [
+            kdml
+            for (kdml,) in self._query(f"SELECT DISTINCT kdml FROM entries WHERE kdml != ''{holds}", *map(_like, parts))
+            if any(
+                all(patterns.matches(pattern, tree) for pattern in at_root)
+                and all(any(patterns.matches(pattern, node) for node in tree.nodes()) for pattern in anywhere)
+                for tree in parsed(kdml)
+            )
+        ]
+
+    def queue(self, limit: int | None = None, offset: int = 0) -> list[Sense]:
+        """The entries that wait for review, least confident first."""
+        return self.find(status="predicted", order="confidence", limit=limit, offset=offset)
+
+    def children(self, id: str | None = None, limit: int | None = None, offset: int = 0) -> list[Sense]:
+        """The entries directly below one, or the roots; those with most children first."""
+        where = ("id IN (SELECT child FROM edges WHERE parent = ?)", id) if id else (_ROOT,)
+        clauses = f"WHERE {where[0]} AND {KEPT} ORDER BY {_CHILDREN} DESC, {_ORDERS['word']} LIMIT ? OFFSET ?"
+        return self._select(clauses, *where[1:], -1 if limit is None else limit, offset)
+
+    def child_counts(self, ids: list[str]) -> dict[str, int]:
+        listed = "id IN (SELECT value FROM json_each(?))"
+        return dict(self._query(f"SELECT id, {_CHILDREN} FROM entries WHERE {listed}", json.dumps(ids)))
+
+    def ancestors(self, id: str) -> list[Sense]:
+        """An entry's ancestors from the root down, following each one's first parent."""
+        path = [self[id]]
+        while above := [sense for sense in map(self.__getitem__, path[-1].parents) if sense.status != "rejected"]:
+            path.append(above[0])
+        return path[:0:-1]
+
+    def vocabulary(self) -> tuple[list[str], list[str]]:
+        """The labels and the roles in the trees that people made or accepted."""
+        rows = self._query("SELECT DISTINCT kdml FROM entries WHERE status IN ('accepted', 'edited') AND kdml != ''")
+        nodes = [node for (kdml,) in rows for tree in parsed(kdml) for node in tree.nodes()]
+        return sorted({node.head for node in nodes}), sorted({node.role for node in nodes if node.role})
+
+    def links(self, sememe: str) -> Counter[tuple[str, str, str]]:
+        """How many entries link this sememe with another in their trees, by (parent, role, child)."""
+        sememe = simplified(sememe.strip("{} "))
+        holding = f"SELECT kdml, count(*) FROM entries WHERE {KEPT} AND kdml LIKE ? ESCAPE '\\' GROUP BY kdml"
+        counts: Counter[tuple[str, str, str]] = Counter()
+        for kdml, entries in self._query(holding, _like(sememe)):
+            found = (
+                (node.head, child.role or "", child.head)
+                for tree in parsed(kdml)
+                for node in tree.nodes()
+                for child in node.children
+                if is_sememe(child.head) and (patterns.names(sememe, node.head) or patterns.names(sememe, child.head))
+            )
+            counts.update(dict.fromkeys(found, entries))
+        return counts
+
+
+def _like(text: str) -> str:
+    return "%" + text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_") + "%"

@@ -1,0 +1,2 @@
+def splitter(model):
+    return lambda sense: [sense]

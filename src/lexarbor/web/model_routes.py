@@ -1,0 +1,63 @@
+"""Routes that ask the models and need no lexicon."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.concurrency import run_in_threadpool
+
+from lexarbor.errors import DataError
+from lexarbor.sememes.api import only
+from lexarbor.web.batcher import Batcher
+from lexarbor.web.schemas import Definitions, OneDefinition, Pairs, Predicted, PredictedRow, ScoredPair
+from lexarbor.web.workspace import Workspace
+
+
+def model_routes(workspace: Workspace) -> APIRouter:
+    router, predictor = APIRouter(tags=["models"]), workspace.predictor
+    batched = Batcher(predictor.predict)
+
+    @router.post("/predict")
+    async def predict(body: OneDefinition) -> Predicted:
+        """The sememe tree of one definition, in English or Chinese."""
+        if body.top == 1 and not body.explain:
+            return Predicted.of(only(await batched([body.entry()])))
+        return Predicted.of(only(await run_in_threadpool(predictor.predict, [body.entry()], body.top, body.explain)))
+
+    @router.post("/predict/batch", response_model_exclude_none=True)
+    async def predict_batch(body: Definitions) -> list[PredictedRow]:
+        """A result for each definition, in order. One that cannot be read has an `error`."""
+        return [
+            PredictedRow(error=str(result))
+            if isinstance(result, DataError)
+            else PredictedRow(kdml=result.kdml, confidence=result.confidence)
+            for result in await batched([entry.entry() for entry in body.entries])
+        ]
+
+    @router.post("/hierarchy/score")
+    def score_pairs(body: Pairs) -> list[ScoredPair]:
+        """For each pair, the probability that the hyponym is a kind of the hypernym."""
+        from lexarbor import hierarchy
+        from lexarbor.hierarchy.terms import Term, check_script
+
+        pairs = [(Term(p.hyponym, p.hyponym_definition), Term(p.hypernym, p.hypernym_definition)) for p in body.pairs]
+        for pair in pairs:
+            for term in pair:
+                check_script(term)
+        scores = hierarchy.score(pairs, scorer=workspace.scorer)
+        return [ScoredPair(score=score, is_a=None if score is None else score >= 0.5) for score in scores]
+
+    @router.get("/vocabulary")
+    def vocabulary() -> dict[str, list[str]]:
+        """The labels and roles of the model and of people's trees, for completion."""
+        labels, roles = workspace.lexicon().vocabulary()
+        return {
+            "labels": list(dict.fromkeys(predictor.labels + labels)),
+            "roles": sorted({*predictor.roles, *roles}),
+        }
+
+    @router.get("/senses")
+    def discovered_senses(word: str) -> list[dict[str, Any]]:
+        """The senses that the model given to `--senses` found for a word; none without one."""
+        return workspace.discovered(word)
+
+    return router

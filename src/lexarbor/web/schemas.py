@@ -1,0 +1,157 @@
+"""The bodies of requests and replies."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from lexarbor.errors import DataError
+from lexarbor.lexicon import Sense
+from lexarbor.lexicon.sense import Status
+from lexarbor.sememes import Entry, Prediction, Tree, parse_kdml, write_kdml
+from lexarbor.sememes.predictor import MAX_TOP
+
+MAX_BATCH = 1000
+
+Text = Annotated[str, Field(max_length=20_000)]
+
+
+class Strict(BaseModel):
+    """A misspelt field is an error, not a change that silently does not happen."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Node(Strict):
+    head: Text
+    role: Text | None = None
+    children: list["Node"] = []
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Node":
+        return cls(head=tree.head, role=tree.role, children=list(map(cls.of, tree.children)))
+
+    def tree(self) -> Tree:
+        return Tree(self.head, tuple(child.tree() for child in self.children), self.role or None)
+
+
+class Definition(BaseModel):
+    definition: Text = Field(examples=["a person who teaches at a school"])
+    word: Text = ""
+    pos: Text = ""
+    sememes: list[Text] = Field([], description="The tree's nodes, if only its structure is wanted.")
+
+    def entry(self) -> Entry:
+        return Entry(self.definition, self.word, self.pos, tuple(self.sememes))
+
+
+class OneDefinition(Definition):
+    top: int = Field(1, ge=1, le=MAX_TOP, description="The best tree and its alternatives.")
+    explain: bool = False
+
+
+class Definitions(Strict):
+    entries: list[Definition] = Field(max_length=MAX_BATCH)
+
+
+class Predicted(BaseModel):
+    kdml: str
+    confidence: float
+    tree: Node
+    support: list[list[str]] = Field([], description="For each node in pre-order, the words that support it.")
+    alternatives: list["Predicted"] = []
+
+    @classmethod
+    def of(cls, prediction: Prediction) -> "Predicted":
+        return cls(
+            kdml=prediction.kdml,
+            confidence=prediction.confidence,
+            tree=Node.of(prediction.tree),
+            support=list(map(list, prediction.support)),
+            alternatives=list(map(cls.of, prediction.alternatives)),
+        )
+
+
+class PredictedRow(BaseModel):
+    kdml: str | None = None
+    confidence: float | None = None
+    error: str | None = None
+
+
+class Pair(BaseModel):
+    hyponym: Text = Field(min_length=1, examples=["teacher"])
+    hypernym: Text = Field(min_length=1, examples=["person"])
+    hyponym_definition: Text = ""
+    hypernym_definition: Text = ""
+
+
+class Pairs(Strict):
+    pairs: list[Pair] = Field(max_length=MAX_BATCH)
+
+
+class ScoredPair(BaseModel):
+    score: float | None
+    is_a: bool | None
+
+
+class EntryOut(BaseModel):
+    id: str = Field(description="Empty for the prediction that an unknown word gets.")
+    words: list[str]
+    pos: str
+    definition: str
+    kdml: str
+    trees: list[Node]
+    confidence: float | None
+    model: str
+    status: Status
+    parents: list[str]
+    parent_score: float | None
+    placed: bool
+    error: str
+    extra: dict[str, Any]
+    revision: int
+    children: int = 0
+
+    @classmethod
+    def of(cls, sense: Sense, children: int = 0) -> "EntryOut":
+        own = {name: getattr(sense, name) for name in Sense.__slots__}
+        return cls(**own, trees=list(map(Node.of, sense.trees)), children=children)
+
+
+class Past(BaseModel):
+    time: str
+    action: str
+    before: EntryOut | None
+
+
+class EntryDetail(BaseModel):
+    entry: EntryOut
+    paths: list[list[EntryOut]] = Field(description="For each parent, the entries from the root down to it.")
+    history: list[Past]
+
+
+class Near(BaseModel):
+    entry: EntryOut
+    similarity: float
+
+
+class Revision(Strict):
+    revision: int = Field(description="As it was read. If the entry has changed since, the reply is 409.")
+
+
+class Edit(Revision):
+    status: Status | None = None
+    kdml: Text | None = None
+    trees: list[Node] | None = Field(None, description="In place of kdml.")
+    words: list[Text] | Text | None = None
+    pos: Text | None = None
+    definition: Text | None = None
+    parents: list[Text] | None = Field(None, max_length=100)
+
+    def changes(self) -> dict[str, Any]:
+        changes = self.model_dump(exclude={"trees"})
+        if self.trees is not None:
+            trees = tuple(node.tree() for node in self.trees)
+            changes["kdml"] = write_kdml(trees)
+            if self.kdml is not None or (trees and parse_kdml(changes["kdml"]) != trees):
+                raise DataError("give either kdml or trees, with no KDML punctuation in a label or role")
+        return changes

@@ -1,0 +1,69 @@
+// A word's senses, its neighbours, and how like another word it is.
+import { get } from "./api.js";
+import { fill, h, latest, whenTyped } from "./dom.js";
+import { badge, drawTrees, link, meter, nameOf, neighbours, posOf } from "./parts.js";
+import { t } from "./text.js";
+
+export function wordsView() {
+  const word = h("input.grow", { type: "search", placeholder: t("A word, in any form"), "aria-label": t("Word") });
+  const other = h("input", { type: "search", placeholder: t("Compare with"), "aria-label": t("Compare with") });
+  const results = h("section", { "aria-live": "polite" });
+
+  const sense = (entry) =>
+    h(
+      "article.sense",
+      h(
+        ".title",
+        h("h1", entry.id ? h("a", { href: link("browse", { id: entry.id }) }, nameOf(entry)) : nameOf(entry)),
+        posOf(entry),
+        badge(entry.status),
+        h("span.grow"),
+        meter(entry.confidence),
+      ),
+      h("p.definition", entry.id ? entry.definition : h("span.muted", t("Not in the lexicon. This tree is predicted from the word alone."))),
+      h(".canvas", entry.kdml ? [drawTrees(entry.trees), h("code.kdml", entry.kdml)] : t("No tree yet")),
+    );
+  const discovered = ({ translations, count, neighbours: near, examples }) =>
+    h(
+      ".canvas",
+      h(".title", h("b.grow", translations.join(", ")), h("span.muted", t("{} uses", count.toLocaleString()))),
+      h("p", near.join(", ")),
+      examples.map((example) => h("p.muted", example)),
+    );
+
+  const update = latest(
+    async (text, second) =>
+      text &&
+      Promise.all([
+        get("lookup", { word: text }),
+        get("nearest", { word: text, count: 12 }),
+        get("senses", { word: text }),
+        second && get("similarity", { word1: text, word2: second }),
+      ]),
+    (found, text, second) => {
+      if (!found) return fill(results);
+      const [senses, near, mined, alike] = found;
+      history.replaceState(null, "", link("words", { word: text }));
+      fill(
+        results,
+        alike && h("p.title.alike", t("Similarity of {} and {}", text, second), meter(alike.similarity, t("Similarity"))),
+        senses.map(sense),
+        mined.length > 0 && [h("h2", t("Senses found in the corpus")), h(".cards", mined.map(discovered))],
+        near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)],
+      );
+    },
+    (error) => fill(results, h("p.problem", error.message)),
+  );
+  const look = () => update(word.value.trim(), other.value.trim());
+  const form = h(".actions", word, other);
+  whenTyped(form, look, 250);
+
+  return {
+    element: h(".page", form, results),
+    show(parameters) {
+      word.value = parameters.get("word") ?? word.value;
+      word.focus();
+      return look();
+    },
+  };
+}
