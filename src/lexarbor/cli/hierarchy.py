@@ -23,13 +23,16 @@ from lexarbor.cli.common import (
     printable,
     progress,
 )
+from lexarbor.errors import UsageError
 
 if TYPE_CHECKING:
     from lexarbor.hierarchy import Thesaurus
+    from lexarbor.hierarchy.evaluation import Table
 
 app = typer.Typer(help="Is-a hierarchies: score pairs, build one from terms, attach new terms to one.")
 
 Definitions = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of term and definition.")]
+Vectors = Annotated[Path | None, typer.Option(metavar="FILE", help="Word vectors in word2vec's format (.bin: binary).")]
 Certain = Annotated[
     Path | None,
     typer.Option(
@@ -45,14 +48,15 @@ class Method(StrEnum):
     neural = "neural"
     piecewise = "piecewise"
     uniform = "uniform"
+    bundled = "bundled"
 
 
 class Benchmark(StrEnum):
-    fd = "fd"
-    hypernymysuite = "hypernymysuite"
     bansal = "bansal"
     texeval = "texeval"
     expansion = "expansion"
+    fd = "fd"
+    hypernymysuite = "hypernymysuite"
 
 
 def _certain(thesaurus: Path | None, categories: Path | None, encoding: str | None) -> "Thesaurus | None":
@@ -170,3 +174,90 @@ def attach(
             progress=advance,
         )
     finish(summary)
+
+
+def _show(table: "Table", digits: int = 1) -> None:
+    if table.rows:
+        print_table(table.header, table.rows, table.title, digits)
+    print("\n".join([*table.notes, ""]))
+
+
+@app.command()
+def train(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The model folder to write.")],
+    taxonomy: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Rows of child and parent; for a projection also Cilin or a WordNet folder."),
+    ] = None,
+    definitions: Definitions = None,
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of hyponym, hypernym and is_a.")] = None,
+    method: Annotated[
+        Method, typer.Option(help="Adapt a neural model, fit a projection, or remake the bundled model.")
+    ] = Method.neural,
+    vectors: Vectors = None,
+    corpus: Annotated[Path | None, typer.Option(metavar="FILE", help="Text to train skip-gram vectors on.")] = None,
+    model: Model = None,
+    data: Data = None,
+    encoding: Encoding = None,
+    seed: Seed = 0,
+) -> None:
+    """Adapt the scorer to your taxonomy or labelled pairs, or fit Fu et al.'s projections."""
+    from lexarbor.hierarchy.training import commands
+
+    given = {
+        "taxonomy": taxonomy,
+        "definitions": definitions,
+        "pairs": pairs,
+        "vectors": vectors,
+        "corpus": corpus,
+        "model": model,
+    }
+    read = {Method.neural: "taxonomy definitions pairs model", Method.bundled: ""}.get(
+        method, "taxonomy pairs vectors corpus"
+    )
+    if unused := [f"--{name}" for name, value in given.items() if value and name not in read.split()]:
+        raise UsageError(f"--method {method} has no use for {', '.join(unused)}")
+    if method == Method.bundled:
+        commands.train_bundled(output, data, seed)
+    elif method == Method.neural:
+        _show(
+            commands.train_neural(
+                output, taxonomy, definitions=definitions, pairs=pairs, model=model, encoding=encoding, seed=seed
+            )
+        )
+    else:
+        piecewise = method == Method.piecewise
+        _show(
+            commands.train_projection(
+                output,
+                taxonomy,
+                vectors=vectors,
+                corpus=corpus,
+                pairs=pairs,
+                piecewise=piecewise,
+                encoding=encoding,
+                seed=seed,
+            )
+        )
+
+
+@app.command()
+def evaluate(
+    benchmarks: Annotated[list[Benchmark] | None, typer.Argument(help="By default, all.", show_default=False)] = None,
+    slides: Annotated[
+        bool, typer.Option(help="Also train and compare the classical methods, which takes minutes.")
+    ] = True,
+    plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw offset clusters and PR curves here.")] = None,
+    vectors: Vectors = None,
+    categories: Categories = None,
+    model: Model = None,
+    data: Data = None,
+    seed: Seed = 0,
+) -> None:
+    """Score the model and its baselines on public benchmarks."""
+    from lexarbor.hierarchy import load
+    from lexarbor.hierarchy.evaluation import graphs, pairs
+
+    scorer, options = load(model), pairs.Options(data, slides, vectors, categories, plots, seed)
+    for name in benchmarks or Benchmark:
+        _show(getattr(pairs, name)(scorer, options) if hasattr(pairs, name) else getattr(graphs, name)(scorer, data))

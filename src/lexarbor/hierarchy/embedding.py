@@ -17,6 +17,7 @@ from lexarbor.models import load_graph, load_tokenizer
 from lexarbor.text import has_han
 
 MAX_TOKENS = 40
+KEY_BITS = 42
 # A definition fixes the sense, so the table, which mixes a word's senses, counts for less beside one.
 TABLE_SHARE_WITH_DEFINITION = 0.5
 
@@ -33,7 +34,7 @@ def read_arrays(path: Path) -> dict[str, np.ndarray]:
 
 def word_keys(words: Sequence[str]) -> np.ndarray:
     digests = (blake2b(word.encode("utf-8", "replace"), digest_size=8).digest() for word in words)
-    return np.frombuffer(b"".join(digests), "<u8")
+    return np.frombuffer(b"".join(digests), "<u8") >> np.uint64(64 - KEY_BITS)
 
 
 def find(keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,6 +45,11 @@ def find(keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return places, keys[places] == wanted
 
 
+def _read_table(path: Path) -> dict[str, np.ndarray]:
+    table = read_arrays(path)
+    return table | {"keys": table["gaps"].cumsum()}  # the gaps between sorted keys compress; the keys do not
+
+
 class Embedder:
     """A language's files are loaded when its first term is met."""
 
@@ -52,7 +58,9 @@ class Embedder:
         self._encoder = cache(
             lambda name: (load_tokenizer(folder / f"{name}.json"), load_graph(folder / f"{name}.onnx"))
         )
-        self._table = cache(lambda name: read_arrays(folder / f"{name}.npz"))
+        self._table = cache(lambda name: _read_table(folder / f"{name}.npz"))
+        self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
+        """What `hierarchy train` learned of a user's terms."""
 
     def encode(self, texts: Sequence[str], language: str) -> np.ndarray:
         tokenizer, graph = self._encoder(language)
@@ -91,4 +99,8 @@ class Embedder:
                 vectors[found] += share[:, None] * extra
                 known[rows[found]] = share > 0
                 parts.append(vectors)
-        return unit(np.concatenate(parts))[np.argsort(chinese, kind="stable").argsort()], known
+        vectors = unit(np.concatenate(parts))[np.argsort(chinese, kind="stable").argsort()]
+        if self.own:
+            places, found = find(self.own["keys"], word_keys(names))
+            vectors[found] = unit(vectors[found] + self.own["extra"][places[found]])
+        return vectors, known

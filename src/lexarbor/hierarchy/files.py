@@ -22,6 +22,7 @@ from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process
 
 LONGEST_TERM = 500
 DIGITS = 4
+_LABELS = dict.fromkeys(["true", "1", "yes", "是"], True) | dict.fromkeys(["false", "0", "no", "否"], False)
 
 Definitions = dict[tuple[str, str], str]
 Progress = Callable[[int], object] | None
@@ -34,6 +35,10 @@ def _term(row: Row, name: str, definition: str, key: str = "") -> Term:
     if not spelling(text):
         raise row.error(f"{name} has no letters")
     return Term(text, row.text(definition), row.text(key) if key else "")
+
+
+def _pair(row: Row) -> TermPair:
+    return _term(row, "hyponym", "hyponym_definition"), _term(row, "hypernym", "hypernym_definition")
 
 
 def _unreadable(scorer: PairScorer, *terms: Term) -> DataError | None:
@@ -82,7 +87,7 @@ def score_file(
     return process_rows(
         input,
         output,
-        lambda row: (_term(row, "hyponym", "hyponym_definition"), _term(row, "hypernym", "hypernym_definition")),
+        _pair,
         partial(_pair_scoring, model, threads, thesaurus),
         adds=["score", "is_a"],
         required=["hyponym", "hypernym"],
@@ -215,6 +220,18 @@ def read_taxonomy(path: StrPath, texts: Definitions, encoding: str | None = None
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
     return edges, alone
+
+
+def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, bool]:
+    """Rows of `hyponym`, `hypernym` and `is_a`, as `score` writes them."""
+    labelled: dict[TermPair, bool] = {}
+    optional = ["hyponym_definition", "hypernym_definition"]
+    for row in read_rows(path, ["hyponym", "hypernym", "is_a"], optional, encoding=encoding):
+        if (label := _LABELS.get(row.require("is_a").lower())) is None:
+            raise row.error("is_a must be true or false (or 1 or 0, yes or no)")
+        if labelled.setdefault(_pair(row), label) != label:
+            raise row.error("an earlier row gives this pair the other label")
+    return labelled
 
 
 def _attaching(

@@ -37,20 +37,17 @@ class NeuralScorer:
         ]
         return Nodes.of(names, glosses, *self.embedder.embed(names, glosses), self.weights["roles"])
 
-    def pair_inputs(self, pairs: Sequence[TermPair]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each pair's features and its two vectors."""
-        places: dict[Term, int] = {}
-        x, y = np.array([[places.setdefault(term, len(places)) for term in pair] for pair in pairs]).T
-        nodes = self.read(list(places))
-        features = pair_features(nodes, nodes, y[:, None], x)[:, 0].astype(np.float32)
-        return features, nodes.vectors[x], nodes.vectors[y]
-
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
         """The probability that the first term is a kind or an instance of the second, at any distance."""
         scores = np.zeros(len(pairs))
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             rows = slice(start, start + PAIRS_AT_ONCE)
-            scores[rows] = expit(judge(self.weights["judge"], *self.pair_inputs(pairs[rows]), np))
+            places: dict[Term, int] = {}
+            x, y = np.array([[places.setdefault(term, len(places)) for term in pair] for pair in pairs[rows]]).T
+            nodes = self.read(list(places))
+            scores[rows] = expit(
+                judge(self.weights["judge"], judged(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
+            )
         return scores * [not same(*pair) for pair in pairs]
 
     def choose(self, nodes: Nodes) -> Choices:
@@ -60,6 +57,12 @@ class NeuralScorer:
         for name in ROUNDS:
             guess = question.answer(self.weights[name], round_context(question, guess, breadths))
         return guess
+
+
+def judged(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The judge's features of the pairs (nodes[x], nodes[y])."""
+    columns = [pair_features(nodes, nodes, y[:, None], x)[:, 0], nodes.known[x], nodes.known[y]]
+    return np.column_stack(columns).astype(np.float32)
 
 
 def same(x: Term, y: Term) -> bool:

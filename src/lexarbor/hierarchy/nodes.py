@@ -45,14 +45,13 @@ def dots(left: np.ndarray, right: np.ndarray, candidates: np.ndarray, chosen: np
 
 
 def pair_features(below: Nodes, above: Nodes, candidates: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """(N, K, features) for the `chosen` of `below`, each with K candidates in `above`. The first is the edge logit / 4."""
+    """(N, K, features) of the `chosen` in `below` with their candidates in `above`. First: the edge logit / 4."""
     x, y = below.roles, above.roles
     products = [(x.child, y.parent), (x.parent, y.child), (x.below, y.above), (x.above, y.below)]
     learned = [dots(left, right, candidates, chosen) / 4 for left, right in products]
     learned.append(dots(below.vectors, above.vectors, candidates, chosen) * 2)
     own, other = (
-        np.column_stack([n.roles.child[:, -2] / 2, n.roles.parent[:, -1] / 2, n.roles.above[:, -1] / 2, n.known])
-        for n in (below, above)
+        np.column_stack([n.roles.child[:, -2], n.roles.parent[:, -1], n.roles.above[:, -1]]) / 2 for n in (below, above)
     )
     blocks = []
     for start in range(0, len(chosen), BLOCK * 4):

@@ -93,7 +93,7 @@ def _named(texts: Texts, pool: Nodes, count: int, itself: np.ndarray) -> np.ndar
 def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> Retrieved:
     """Candidates by score, by wording, and as the parents of similar terms.
 
-    `parents` gives a parent of each term of `pool`. Without it, `queries` is `pool`, and each term's best guess is used.
+    `parents` gives a parent of each term of `pool`. Without it, `queries` is `pool`, and best guesses are used.
     """
     itself = np.arange(len(queries)) if parents is None else np.full(len(queries), -1)
     scored = np.zeros((len(queries), min(BY_SCORE, len(pool))), int)

@@ -7,6 +7,7 @@ from lexarbor.errors import DataError
 from lexarbor.text import has_han, language_of, normalized
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_OPENING = re.compile(r"(?:.*, )?(?:an? |the )?")
 _COPULA = re.compile(r"\s*,?\s*(?:(?:is|are|was|were|refers? to|means)\b|[:：]|是指|指的是|是|指)\s*")
 
 
@@ -43,7 +44,8 @@ def gloss(name: str, definition: str) -> str:
     text = spelling(definition)
     text = " ".join(_ASIDE.sub(" ", text).split()) or text
     start = text.find(name, 0, len(name) + 40)
-    if start >= 0 and (copula := _COPULA.match(text, start + len(name))):
+    # Only an article or an opening phrase ("in physics, ") may come before the name.
+    if start >= 0 and _OPENING.fullmatch(text, 0, start) and (copula := _COPULA.match(text, start + len(name))):
         text = text[copula.end() :]
     return "" if text == name else text.strip(" .。")
 

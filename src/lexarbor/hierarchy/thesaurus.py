@@ -1,8 +1,7 @@
 """Hierarchies that people made: a table of edges, Cilin, WordNet, or Wikipedia's categories."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,13 +47,17 @@ class Thesaurus:
         ]
         return list(repair_cycles(dict.fromkeys(pairs, 1.0), reverse=False))
 
-    def training_pairs(self) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-        """Direct pairs and indirect ones: each word with the first word of each sense above it."""
-        direct, indirect = set(), set()
+    def training_pairs(
+        self, usable: Callable[[str], bool] = bool
+    ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+        """Direct pairs and indirect ones: each `usable` word with the first such word of each sense above it."""
+        words = {sense: list(filter(usable, map(spelling, names))) for sense, names in self.words.items()}
+        direct: set[tuple[str, str]] = set()
+        indirect: set[tuple[str, str]] = set()
         for sense, parents in self.parents.items():
-            for above in ancestors(self.parents, [sense]):
-                pairs = [(spelling(x), spelling(y)) for x in self.words[sense] for y in self.words.get(above, [])[:1]]
-                (direct if above in parents else indirect).update(pair for pair in pairs if pair[0] != pair[1])
+            for above in ancestors(self.parents, [sense]) if words.get(sense) else ():
+                pairs = [(x, y) for x in words[sense] for y in words.get(above, [])[:1] if x != y]
+                (direct if above in parents else indirect).update(pairs)
         return sorted(direct), sorted(indirect - direct)
 
     def merged(self, other: "Thesaurus") -> "Thesaurus":
@@ -62,7 +65,7 @@ class Thesaurus:
         edges = [(f"0{x}", f"0{y}") for x, up in self.parents.items() for y in up]
         edges += [(f"1{x}", f"1{y}") for x, up in other.parents.items() for y in up]
         for sense in dict.fromkeys(y for up in self.parents.values() for y in up):
-            theirs = [s for word in self.words[sense] for s in other.senses.get(spelling(word), [])]
+            theirs = [s for word in self.words.get(sense, []) for s in other.senses.get(spelling(word), [])]
             edges += [(f"0{sense}", f"1{y}") for s in theirs for y in other.parents.get(s, [])]
         return Thesaurus(
             edges, {f"{i}{sense}": names for i, part in enumerate((self, other)) for sense, names in part.words.items()}
@@ -87,7 +90,7 @@ def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
         edges += zip(levels[1:], levels, strict=False)
         for level in levels[2:-1]:
             words.setdefault(level, names[:1])
-    return Thesaurus(edges, defaultdict(list, words))
+    return Thesaurus(edges, words)
 
 
 def read_edges(path: StrPath, encoding: str | None = None) -> tuple[list[tuple[str, str]], list[str]]:

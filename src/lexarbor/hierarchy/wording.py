@@ -17,14 +17,11 @@ NAME_UNITS, GLOSS_UNITS, LETTERS = 10, 36, 12
 
 _UNIT = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[,;:.。、(]")
 _PLURAL = re.compile(r"(?<=\w\w)(?:(?<=[sxz])es|(?<=[cs]h)es|(?<![sui])s)$")
-_BREAKS = frozenset(
-    ", ; : . 。 、 ( of in on at to for from by with without that which who whose where when as is are having "
-    "used made consisting containing characterized resulting caused especially usually between into".split()
-)
-_EMPTY = frozenset(
-    "a an the any one some various several numerous kind type form sort variety branch field area species "
-    "genus member piece act state quality part subfield 的 一 种".split()
-)
+_ENDS_A_PHRASE = """, ; : . 。 、 ( of in on at to for from by with without that which who whose where when as is are
+having used made consisting containing characterized resulting caused especially usually between into"""
+_NAMES_NO_CLASS = """a an the any one some various several numerous kind type form sort variety branch field area
+species genus member piece act state quality part subfield 的 一 种"""
+_BREAKS, _EMPTY = frozenset(_ENDS_A_PHRASE.split()), frozenset(_NAMES_NO_CLASS.split())
 _MULTIPLIER = np.uint32(2654435761)
 
 

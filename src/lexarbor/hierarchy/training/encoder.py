@@ -9,9 +9,10 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.roles import Roles, roles, unit
 from lexarbor.hierarchy.terms import reading
-from lexarbor.hierarchy.training.sources import Concepts, Leakage
+from lexarbor.hierarchy.training.sources import Concepts, Leakage, is_taxon
 from lexarbor.neural.encoder import Encoder, mean_pool, pad
 
 GROUP = 28
@@ -26,12 +27,12 @@ Member = tuple[str, str, str]
 class Reader(nn.Module):
     """Token ids to a unit vector: the graph that is exported."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, out: nn.Module | None = None) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.out = encoder, out or nn.Identity()
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
-        return unit(mean_pool(self.encoder(ids, mask), mask))
+        return unit(self.out(mean_pool(self.encoder(ids, mask), mask)).float())
 
     def read(self, rows: Sequence[Sequence[int]]) -> Tensor:
         """Rows of any lengths, run in a few batches with little padding."""
@@ -95,7 +96,9 @@ class Student(nn.Module):
         return [{"params": self.reader.encoder.layers.parameters(), "lr": 1.6e-4}, *role_groups(self.roles)]
 
 
-def neighbourhoods(concepts: Concepts, rng: np.random.Generator, names: int = 25) -> list[list[str]]:
+def neighbourhoods(
+    concepts: Concepts, rng: np.random.Generator, names: int = 25, rare_share: float = 0.25
+) -> list[list[str]]:
     """The graph in a random depth-first order, cut into groups. Each class brings at most `names` articles."""
     order: dict[str, None] = {}
     stack = [""]
@@ -109,13 +112,13 @@ def neighbourhoods(concepts: Concepts, rng: np.random.Generator, names: int = 25
                 stack.append(child)
         order[key] = None
     # Latin names of genera and families are a tenth of WordNet's nouns, and few users' terms.
-    rare = {key for key in order if key and (key.endswith("-v") or _is_taxon(concepts, key)) and rng.random() < 0.75}
+    rare = {
+        key
+        for key in order
+        if key and (key.endswith("-v") or is_taxon(concepts.nodes[key])) and rng.random() >= rare_share
+    }
     keys = [key for key in order if key and key not in rare]
     return [keys[start : start + GROUP] for start in range(0, len(keys), GROUP)]
-
-
-def _is_taxon(concepts: Concepts, key: str) -> bool:
-    return any(word.startswith(("genus ", "family ", "order ")) for word in concepts.nodes[key].words)
 
 
 def batches(concepts: Concepts, rng: np.random.Generator, defined: float = 0.33) -> list[list[list[Member]]]:
@@ -144,11 +147,15 @@ def batches(concepts: Concepts, rng: np.random.Generator, defined: float = 0.33)
 def targets(concepts: Concepts, leakage: Leakage, batch: list[list[Member]]) -> dict[str, Tensor]:
     members = [member for group in batch for member in group]
     group = np.repeat(np.arange(len(batch)), [len(members) for members in batch])
-    keys, words = np.array([m[0] for m in members]), [m[1] for m in members]
-    distance = np.array([[above.get(m[0], 0) for m in members] for above in map(concepts.ancestors, keys.tolist())])
+    keys, words = [key for key, _, _ in members], [word for _, word, _ in members]
+    distance, places = concepts.distances(keys), parents_of((word, i) for i, word in enumerate(words))
     weight = np.where(group[:, None] == group, 1.0, 0.25)
     weight[distance > 3] *= 0.4  # the top of the hierarchy is above everything, and would drown the rest
-    weight[(keys[:, None] == keys) | np.array([[(x, y) in leakage.pairs for y in words] for x in words])] = 0
+    concept = np.unique(keys, return_inverse=True)[1]
+    weight[concept[:, None] == concept] = 0
+    for i, word in enumerate(words):
+        for listed in places.keys() & leakage.partners.get(word, set()):
+            weight[i, places[listed]] = 0
     return {"distance": torch.tensor(distance), "weight": torch.tensor(weight, dtype=torch.float32)}
 
 

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from lexarbor.hierarchy import benchmarks
+from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.terms import gloss, spelling
 from lexarbor.wordnet import Synset
 
@@ -47,6 +50,10 @@ class Concept:
     """The very words that an encyclopaedia calls it by."""
 
 
+def is_taxon(concept: Concept) -> bool:
+    return any(word.startswith(("genus ", "family ", "order ")) for word in concept.words)
+
+
 @dataclass(frozen=True)
 class Leakage:
     """What evaluation uses: no sense of `terms` is trained on, and none of `pairs`, as true or as false."""
@@ -65,6 +72,10 @@ class Leakage:
         food = benchmarks.texeval(folders["texeval"], "food")
         pairs += [(child.name, parent.name) for child, parent in food.edges]
         return cls(frozenset(spelling(t.name) for t in terms), frozenset((spelling(x), spelling(y)) for x, y in pairs))
+
+    @cached_property
+    def partners(self) -> dict[str, set[str]]:
+        return {x: set(ys) for x, ys in parents_of(self.pairs).items()}
 
 
 @dataclass
@@ -92,6 +103,15 @@ class Concepts:
                     if ancestor != key:
                         found[ancestor] = min(found.get(ancestor, 99), distance + 1)
         return self._above[key]
+
+    def distances(self, keys: list[str]) -> np.ndarray:
+        """(N, N): the steps up from row to column, 0 if none lead there."""
+        places, steps = parents_of((key, i) for i, key in enumerate(keys)), np.zeros((len(keys), len(keys)), int)
+        for i, key in enumerate(keys):
+            for ancestor, distance in self.ancestors(key).items():
+                for j in places.get(ancestor, ()):
+                    steps[i, j] = distance
+        return steps
 
     def subtree(self, key: str) -> list[str]:
         found = {key: None}

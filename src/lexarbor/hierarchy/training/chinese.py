@@ -1,0 +1,174 @@
+"""What the bundled scorer learns from in Chinese: WordNet under Chinese names, CC-CEDICT and HowNet."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexarbor.hierarchy.terms import gloss, reading, spelling
+from lexarbor.hierarchy.training.sources import Concept, Concepts, class_words, is_taxon, usual_sense
+from lexarbor.records import read_lines
+from lexarbor.wordnet import Synset
+
+CLASSES = tomllib.loads(Path(__file__).with_name("chinese_classes.toml").read_text(encoding="utf-8"))
+
+_ENTRY = re.compile(r"\S+ (\S+) \[(.*?)\] /(.*)/")
+_CROSS_REFERENCE = re.compile(r"CL:|see |also |surname |used in|.*(?:variant of|\bpr\. )|abbr\. ")
+_CHINESE_ASIDE = re.compile(r" ?[^\x00-\u024f][^ ,()\[]*(?:\[.*?\])?|\[.*?\]")
+_WORD = re.compile("[\u4e00-\u9fff·]{1,12}")
+_LIFE = re.compile(r"\((?:c\. ?)?-?\d{2,4}(?: BC)?-")
+_NAME = re.compile(
+    r"\b(?!(?:County|District|Township|City|Town|University|River|Mountains?|Islands?|Lake|Dynasty|Province|Airport|Temple|Party|Company|Bank|Sea|War|Festival|Park|Museum|Prefecture|Emperor|King)\b)[A-Z][\w'’-]*"
+)
+
+
+@dataclass
+class Chinese:
+    graphs: list[Concepts]
+    """WordNet's and HowNet's, which are not joined."""
+    readings: dict[str, list[str]]
+    """English texts that say what each word means."""
+    people: list[str]
+
+
+def _dictionary(path: Path) -> Iterator[tuple[str, bool, list[str]]]:
+    """CC-CEDICT: a word, whether it is a name, and its first translations."""
+    for line in read_lines(path):
+        if (match := _ENTRY.match(line)) and _WORD.fullmatch(match[1]):
+            senses = [
+                _CHINESE_ASIDE.sub("", s).strip()
+                for s in re.split("[/;]", match[3])
+                if not _CROSS_REFERENCE.match(s.strip())
+            ]
+            if senses := [sense for sense in senses if sense][:4]:
+                yield spelling(match[1]), match[2][:1].isupper(), senses
+
+
+def _named_sense(key: str, senses: dict[str, list[str]]) -> str:
+    word, _, number = key.rpartition(" ")
+    return senses[word][int(number) - 1] if number.isdigit() else usual_sense(key, senses)
+
+
+def _name_classes(text: str, senses: dict[str, list[str]]) -> list[str]:
+    """ "Deng Tuo (1912-1966), sociologist and journalist" gives sociologist, journalist, person."""
+    plain = _NAME.sub("", re.sub(r"\([^()]*\d[^()]*\)", "", text)).lower()
+    phrases = [re.sub(r"^\W*(?:one of |the |an? )*", "", part) for part in re.split("[,()]", plain)]
+    found = [
+        word for part in phrases[:3] if not re.match(r"(?:in|of|by)\b", part) for word in class_words(part, senses)
+    ]
+    lived = bool(_LIFE.search(text)) and not re.search(
+        "(?i)dynast|war|period|era|kingdom|reign name|rebell|movement", text.split("(")[0]
+    )
+    return found[:2] + ["person"] * lived
+
+
+def wordnet_in_chinese(
+    folders: dict[str, Path], wordnet: dict[str, Synset], senses: dict[str, list[str]], allowed: Concepts
+) -> Chinese:
+    """Only the synsets in `allowed` get edges. The others still lend their definitions."""
+    listed: dict[str, list[str]] = defaultdict(list)
+    for line in read_lines(folders["chinese-open-wordnet"] / "wn-data-cmn.tab"):
+        key, _, word = [*line.split("\t"), "", ""][:3]
+        if key.endswith("-n") and key in wordnet and _WORD.fullmatch(word):
+            listed[spelling(word)].append(key)
+    adjectives = {spelling(word) for synset in wordnet.values() if synset.pos in "ar" for word in synset.words}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    leaves: dict[str, Concept] = {}
+    readings: dict[str, list[str]] = defaultdict(list)
+    people = []
+    for word, proper, texts in _dictionary(next(folders["cedict"].glob("cedict*"))):
+        classes = _name_classes(max(texts[:2], key=len), senses) if proper else []
+        for place, text in enumerate(texts):
+            plain = gloss("\0", text.split(",")[0] if proper else text)
+            nouns = [
+                key
+                for key in senses.get(plain, [])
+                if key.endswith("-n") and wordnet[key].words[0][0].isupper() >= proper
+            ]
+            for rank, key in enumerate(nouns if not classes and (plain not in adjectives or word in listed) else []):
+                votes[word][key] += 1 / (1 + rank) / (1 + place / 2)
+            if (
+                not (proper or nouns or place or re.match(r"to |.*\b(?:sb|sth|one's)\b", text))
+                and 1 < len(plain.split()) < 7
+            ):
+                classes = [name for name in class_words(plain, senses) if len(senses[name]) < 5]
+        parents = [usual_sense(name, senses) for name in classes]
+        parents = [_named_sense("idiom 4", senses)] if "(idiom)" in " ".join(texts) else parents
+        people += [word] * ("person" in classes)
+        if parents and len(word) > 1:
+            leaves[f"cedict:{word}"] = Concept((word,), "", list(dict.fromkeys(parents)))
+        if word not in listed and (parents or not votes.get(word)) and (len(word) > 1 or proper):
+            name, _, rest = texts[0].partition(", ")
+            readings[word].append(
+                reading(spelling(name).removeprefix("to "), gloss("\0", rest or ", ".join(texts[1:2])))
+            )
+
+    merit: dict[str, dict[str, float]] = defaultdict(dict)  # of each word as a synset's name
+    for word in dict.fromkeys([*listed, *votes]):
+        keys = [key for key in listed.get(word, []) if key in votes.get(word, ())] or listed.get(word, [])
+        keys = sorted(keys, key=lambda key: -votes[word][key])[:3] or [key for key, _ in votes[word].most_common(1)]
+        for rank, key in enumerate(keys):
+            merit[key][word] = votes[word][key] + 2 * (word in listed) - rank - (len(word) == 1)
+    named = {_named_sense(name, senses): words for name, words in CLASSES["names"].items()}
+    for key, words in named.items():
+        merit[key] = {word: 9.0 - rank for rank, word in enumerate(words.split())}
+    nodes = {key: Concept((), "", node.parents) for key, node in allowed.nodes.items() if key.endswith("-n")}
+    for key, scores in merit.items():
+        name = spelling(wordnet[key].words[0])
+        for word in scores:
+            readings[word].append(reading(name, gloss(name, wordnet[key].definition)))
+        # WordNet's top ("abstraction") has no everyday names, and it files genera as groups, not as living things.
+        if key in nodes and (key in named or (len(allowed.ancestors(key)) > 3 and not is_taxon(allowed.nodes[key]))):
+            nodes[key].words = tuple(sorted(scores, key=lambda word: -scores[word]))
+    for key, leaf in leaves.items():
+        if parents := [parent for parent in leaf.parents if parent in nodes]:
+            nodes[key] = Concept(leaf.words, "", parents)
+    graph = Concepts(nodes).without({key for key, node in nodes.items() if not node.words})
+    graph = graph.without({key for key in graph.children[""] if not graph.children[key]})
+    return Chinese([graph], dict(readings), people)
+
+
+def hownet(path: Path) -> Concepts:
+    """HowNet's nouns under the classes of `chinese_classes.toml`.
+
+    Its file merges the sememes of a word's senses and does not mark the head. A word's last character settles it:
+    that must be a common ending among the words that could be of the class.
+    """
+    nodes: dict[str, Concept] = {}
+    plain: dict[str, str] = {}
+    narrow: list[tuple[set[str], str]] = []
+    above: list[str] = []
+    for line in CLASSES["hownet"].strip().splitlines():
+        names, _, rules = line.partition("=")
+        above[(len(line) - len(line.lstrip())) // 2 :] = [key := f"class:{names.split()[0]}"]
+        nodes[key] = Concept(tuple(names.split()), "", above[-2:-1])
+        plain |= {rule: key for rule in rules.split() if "+" not in rule}
+        narrow += [(set(rule.split("+")), key) for rule in rules.split() if "+" in rule]
+    classes, taken = Concepts(dict(nodes)), {word for node in nodes.values() for word in node.words}
+    lines = list(read_lines(path))
+    words = {
+        w: set(s.split()) for w, s in zip(lines[::2], lines[1::2], strict=True) if len(w) > 1 and _WORD.fullmatch(w)
+    }
+    options = {
+        word: sorted({plain[sememe] for sememe in sememes if sememe in plain}) for word, sememes in words.items()
+    }
+    endings, evidence = Counter(word[-1] for word in words), Counter[tuple[str, str]]()
+    for word, keys in options.items():
+        evidence.update({(word[-1], key): 1 / len(keys) for key in keys})  # type: ignore[misc]
+    for word, keys in options.items():
+        key = max(keys, key=lambda key: evidence[word[-1], key], default="")
+        sure = len(keys) == 1 and (len(words[word]) == 1 or "专" in words[word])
+        if key and word not in taken and (sure or evidence[word[-1], key] > 0.2 * endings[word[-1]]):
+            finer = [sub for rule, sub in narrow if rule <= words[word] and key in classes.ancestors(sub)]
+            nodes[f"hownet:{word}"] = Concept((spelling(word),), "", finer or [key])
+    return Concepts(nodes)
+
+
+def chinese(
+    folders: dict[str, Path], wordnet: dict[str, Synset], senses: dict[str, list[str]], allowed: Concepts
+) -> Chinese:
+    found = wordnet_in_chinese(folders, wordnet, senses, allowed)
+    found.graphs.append(hownet(folders["hownet"] / "hownet.txt"))
+    return found

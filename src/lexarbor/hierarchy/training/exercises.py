@@ -1,0 +1,149 @@
+"""The lists and pairs on which the bundled rankers and judge are trained."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lexarbor.hierarchy.graph import parents_of
+from lexarbor.hierarchy.training.chinese import CLASSES
+from lexarbor.hierarchy.training.rankers import Exercise, domain, exercise, thinned
+from lexarbor.hierarchy.training.sources import Concept, Concepts, Leakage
+from lexarbor.text import has_han
+
+_WORKS = (
+    "作品",
+    "书籍",
+    "图书",
+    "小说",
+    "电影",
+    "电视剧",
+    "歌曲",
+    "专辑",
+    "游戏",
+    "文学作品",
+    "音乐作品",
+    "影视作品",
+    "出版物",
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    x: str
+    y: str
+    x_gloss: str
+    y_gloss: str
+    label: float
+
+
+class Drawer:
+    """Draws from `graph`. `is_new(key, word)` tells the terms that the encoder was not shown."""
+
+    def __init__(
+        self, graph: Concepts, is_new: Callable[[str, str], bool], leakage: Leakage, rng: np.random.Generator
+    ) -> None:
+        self.graph, self.is_new, self.leakage, self.rng = graph, is_new, leakage, rng
+        self.keys = list(graph.nodes)
+        self.new = [key for key, node in graph.nodes.items() if is_new(key, node.words[0])]
+        self.senses = parents_of((word, key) for key, node in graph.nodes.items() for word in node.words)
+
+    def pick(self, items: Sequence[Any]) -> Any:
+        return items[self.rng.integers(len(items))]
+
+    def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
+        if len(set(keys)) > 1:
+            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng)
+
+    def subtrees(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
+        """Mostly one subtree; else a few lines of one, or several with stray terms, as in a mixed glossary."""
+        for _ in range(count):
+            kind, keys = self.rng.random(), self.graph.subtree(self.pick(roots))[:250]
+            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < 0.1]
+            if kind < 0.78:
+                keys = thinned(keys, self.pick([1, 1, 1, 0.8, 0.6]), self.rng)
+            elif kind < 0.88:
+                keys = thinned(keys, self.rng.uniform(1, 8) / len(keys), self.rng)
+                keys += [self.pick(self.new) for _ in range(self.pick([0, 0, 1, 2]))]
+            else:
+                parts = [keys, *(self.graph.subtree(self.pick(roots))[:40] for _ in range(self.rng.integers(4)))]
+                keys = [key for part in parts for key in thinned(part, self.rng.uniform(0.1, 0.8), self.rng)]
+                keys += [self.pick(self.new) for _ in range(self.rng.integers(10))]
+            yield from self._exercise(keys)
+
+    def domains(self, count: int) -> Iterator[Exercise]:
+        """New terms under a broad class, among classes that the model knows."""
+        below = parents_of(
+            (above, key) for key in self.new if not key.endswith("-v") for above in self.graph.ancestors(key)
+        )
+        roots = [root for root, keys in below.items() if 15 <= len(keys) <= 2500]
+        for _ in range(count):
+            keys = below[root := self.pick(roots)]
+            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < 0.3] or keys
+            leaves = [keys[i] for i in self.rng.permutation(len(keys))[: self.pick([10, 40, 150, 300])]]
+            strays = [self.pick(self.new) for _ in range(self.pick([0, 0, 1, len(leaves) // 10]))]
+            yield from self._exercise(domain(self.graph, root, leaves, self.rng) + strays)
+
+    def _is_a(self, x: str, y: str) -> bool:
+        above = self.senses.get(y, ())
+        return any(key in self.graph.ancestors(sense) for sense in self.senses.get(x, ()) for key in above)
+
+    def _word(self, key: str) -> tuple[str, str]:
+        node = self.graph.nodes[key]
+        return node.words[0] if self.rng.random() < 0.6 else self.pick(node.words), node.gloss
+
+    def pairs(self, count: int, links: Mapping[str, list[str]]) -> Iterator[Pair]:
+        """Hypernyms, and what is mistaken for them: the reverse, siblings, parts, topics, words of the definition."""
+        graph, topics = self.graph, CLASSES["topics"].split()
+        short = [
+            key for key, node in graph.nodes.items() if node.parents and " " not in node.words[0] and key[0] != "w"
+        ]
+        new = [key for key in self.new if graph.nodes[key].parents]
+        classes = [key for key, children in graph.children.items() if key for _ in range(int(len(children) ** 0.5))]
+        for _ in range(count):
+            key = self.pick(
+                self.pick([new, short, short, [k for k in [self.pick(classes)] if graph.nodes[k].parents] or new])
+            )
+            node, (x, x_gloss), above = graph.nodes[key], self._word(key), graph.ancestors(key)
+            near = [ancestor for ancestor, steps in above.items() if self.rng.random() < 1.5 / steps] or list(above)
+            if not near:
+                continue
+            true = [self._word(self.pick(near)) for _ in range(2)] + [(word, "") for word in node.classes[:1]]
+            parent, related = self.pick(node.parents), [link for link in links.get(key, ()) if link in graph.nodes]
+            uncles = graph.children[self.pick(near)]
+            false = [
+                self._word(self.pick(keys))
+                for keys in (graph.children[parent], uncles, related, classes, short)
+                if keys
+            ]
+            if has_han(x):
+                false += [(self.pick(topics), "") for _ in range(2 * (not x.endswith("学")))]
+            else:
+                false += [(self.pick((node.gloss or x).split()).strip(",;"), "") for _ in range(2)]
+            drawn = [((x, x_gloss), y, 1.0) for y in true] + [(true[0], (x, x_gloss), 0.0)]
+            drawn += [((x, x_gloss), y, 0.0) for y in false if self.rng.random() < 0.6]
+            defined = self.pick([(0, 0)] * 7 + [(1, 1), (1, 1), (1, 0)])
+            for (a, a_gloss), (b, b_gloss), label in drawn:
+                if a != b and b and (a, b) not in self.leakage.pairs and (label or not self._is_a(a, b)):
+                    yield Pair(a, b, a_gloss * defined[0], b_gloss * defined[1], label)
+
+    def titles(self, words: Sequence[str], count: int) -> Iterator[Pair]:
+        """Any phrase may be the title of a work, so no wording rules that out."""
+        topics = CLASSES["topics"].split()
+        for _ in range(count):
+            title = self.pick(["", "", "的", "之"]).join([self.pick(words), self.pick(words)])
+            yield Pair(title, self.pick(_WORKS), "", "", 0.75)
+            yield Pair(title, self.pick(topics), "", "", 0.0)
+
+
+def with_made_up_glosses(graph: Concepts, rng: np.random.Generator) -> Concepts:
+    """No Chinese graph here has definitions. These have the usual shape, to teach where the genus stands."""
+    keys, nodes = list(graph.nodes), {}
+    for key, node in graph.nodes.items():
+        above = [*node.parents * 4, *graph.ancestors(key), *(keys[i] for i in rng.integers(len(keys), size=2))]
+        words = graph.nodes[above[rng.integers(len(above))]].words
+        genus, other = words[rng.integers(len(words))], graph.nodes[keys[rng.integers(len(keys))]].words[0]
+        text = [f"一种{genus}", f"{other}的{genus}", f"{genus}的一种,{other}", f"{genus},有{other}"][rng.integers(4)]
+        nodes[key] = Concept(node.words, text, node.parents)
+    return Concepts(nodes)

@@ -1,0 +1,51 @@
+"""Stage 5: the network that scores a pair on its own."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from lexarbor.hierarchy.model import NeuralScorer, judged
+from lexarbor.hierarchy.networks import judge
+from lexarbor.hierarchy.nodes import Nodes
+from lexarbor.hierarchy.training.exercises import Pair
+from lexarbor.hierarchy.training.rankers import Arrays, descend
+
+HIDDEN, OWN, CROSS = 128, 32, 64
+
+
+def fresh_judge(features: int, width: int, rng: np.random.Generator) -> Arrays:
+    """It starts by passing on the encoder's is-a logit."""
+    sizes = {"x": OWN, "y": OWN, "cross_x": CROSS}
+    weights = {name: rng.normal(0, 0.5, (width, size)) for name, size in sizes.items()}
+    inputs = features + 2 * OWN + CROSS
+    weights |= {"cross_y": weights["cross_x"], "direct": np.eye(features)[2] * 2}
+    weights |= {"first": rng.normal(0, inputs**-0.5, (inputs, HIDDEN)), "first_bias": np.zeros(HIDDEN)}
+    weights |= {"second": rng.normal(0, HIDDEN**-0.5, (HIDDEN, 64)), "second_bias": np.zeros(64), "out": np.zeros(64)}
+    return {name: array.astype(np.float32) for name, array in weights.items()}
+
+
+def fit_judge(
+    scorer: NeuralScorer,
+    pairs: Sequence[Pair],
+    is_new: Callable[[str], bool],
+    epochs: int,
+    rate: float,
+    rng: np.random.Generator,
+) -> None:
+    """The table is hidden for the words that `is_new` accepts."""
+    places: dict[tuple[str, str], int] = {}
+    sides = [[places.setdefault(side, len(places)) for side in ((p.x, p.x_gloss), (p.y, p.y_gloss))] for p in pairs]
+    names, glosses = zip(*places, strict=True)
+    embedded = scorer.embedder.embed(names, glosses, ~np.array(list(map(is_new, names))))
+    nodes, (x, y) = Nodes.of(names, glosses, *embedded, scorer.weights["roles"]), np.array(sides).T.copy()
+    features, vectors = judged(nodes, x, y), torch.from_numpy(nodes.vectors)
+
+    def loss(weights: Mapping[str, Tensor], features: Tensor, x: Tensor, y: Tensor, labels: Tensor) -> Tensor:
+        return F.binary_cross_entropy_with_logits(judge(weights, features, vectors[x], vectors[y], torch), labels)
+
+    start = scorer.weights.get("judge") or fresh_judge(features.shape[1], vectors.shape[1], rng)
+    labels = np.array([pair.label for pair in pairs], np.float32)
+    scorer.weights["judge"] = descend(start, loss, [features, x, y, labels], epochs, rate, rng, batch=256)

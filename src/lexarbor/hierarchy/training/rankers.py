@@ -1,0 +1,187 @@
+"""Stage 4: the networks that choose a parent in `build` and `attach`, trained on lists drawn from known graphs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, Seed, round_context
+from lexarbor.hierarchy.networks import rank
+from lexarbor.hierarchy.nodes import Nodes
+from lexarbor.hierarchy.protocol import Choices
+from lexarbor.hierarchy.ranking import Question, breadth
+from lexarbor.hierarchy.retrieval import index_of
+from lexarbor.hierarchy.training.sources import Concepts, Leakage
+
+HIDDEN, SLOTS = 64, 20
+SEEN_WEIGHT = 0.15
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass
+class Exercise:
+    """A list of terms with the answers."""
+
+    names: list[str]
+    glosses: list[str]
+    new: np.ndarray
+    """Which terms the encoder and the table are to know nothing of."""
+    parents: np.ndarray
+    """(N, N): whether the column is the row's nearest ancestor in the list."""
+    barred: np.ndarray
+    """(N, N): pairs that evaluation uses."""
+    weight: np.ndarray
+
+    def nodes(self, scorer: NeuralScorer, rows: np.ndarray) -> Nodes:
+        names, glosses = [self.names[i] for i in rows], [self.glosses[i] for i in rows]
+        return Nodes.of(
+            names, glosses, *scorer.embedder.embed(names, glosses, ~self.new[rows]), scorer.weights["roles"]
+        )
+
+
+def exercise(
+    graph: Concepts, keys: list[str], is_new: Callable[[str, str], bool], leakage: Leakage, rng: np.random.Generator
+) -> Exercise:
+    """`keys` under one of their names each, with all, none or some of their definitions."""
+    keys = list(dict.fromkeys(keys))
+    nodes, synonyms, defined = (
+        [graph.nodes[key] for key in keys],
+        rng.choice([0, 0.5]),
+        rng.choice([0, 0, 0, 1, 1, 0.7]),
+    )
+    names = [node.words[rng.integers(len(node.words)) * (rng.random() < synonyms)] for node in nodes]
+    glosses = [node.gloss if rng.random() < defined else "" for node in nodes]
+    steps = graph.distances(keys)
+    nearest = (steps > 0) & (steps == np.where(steps > 0, steps, 999).min(1, keepdims=True))
+    barred = np.zeros_like(nearest)
+    for i, name in enumerate(names):
+        if partners := leakage.partners.get(name):
+            barred[i] = [other in partners for other in names]
+    new = np.array([is_new(*pair) for pair in zip(keys, names, strict=True)])
+    return Exercise(names, glosses, new, nearest, barred, np.where(new, 1, SEEN_WEIGHT))
+
+
+def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
+    """Some of a subtree, nearly always with its root."""
+    return [key for i, key in enumerate(keys) if rng.random() < (share if i else 0.93)] or [keys[0]]
+
+
+def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Generator) -> list[str]:
+    """`leaves` with some of the classes between them and `root`: from a flat list to a deep one."""
+    between = dict.fromkeys(key for leaf in leaves for key in graph.ancestors(leaf) if root in graph.ancestors(key))
+    share = rng.uniform(0.15, 1)
+    return [root, *(key for key in between if rng.random() < share + len(graph.children[key]) / 60), *leaves]
+
+
+@dataclass
+class Answered:
+    """A question with what the ranker should say."""
+
+    question: Question
+    wanted: np.ndarray
+    """(N, K + 1); the last column is "none"."""
+    allowed: np.ndarray
+    weight: np.ndarray
+
+    @classmethod
+    def of(cls, question: Question, source: Exercise, rows: np.ndarray, pool: np.ndarray) -> "Answered":
+        cells = rows[:, None], pool[question.found.candidates]
+        allowed = question.found.valid & ~source.barred[cells]
+        wanted = np.column_stack([source.parents[cells] & allowed, ~source.parents[np.ix_(rows, pool)].any(1)])
+        weight = source.weight[rows] * wanted.any(1) * min(1, (60 / len(rows)) ** 0.5)
+        return cls(question, wanted, allowed, weight)
+
+    def rows(self, context: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+        """Training rows of `SLOTS` candidates. Rows of little weight are drawn less often instead."""
+        kept = rng.random(len(self.weight)) < self.weight
+        features = np.concatenate([self.question.pairs[kept], context[kept]], 2)[:, :SLOTS]
+        wanted, allowed, spare = self.wanted[kept], self.allowed[kept, :SLOTS], (0, SLOTS - features.shape[1])
+        wanted = np.column_stack([np.pad(wanted[:, :-1][:, :SLOTS], ((0, 0), spare)), wanted[:, -1]])
+        parts = [np.pad(features, ((0, 0), spare, (0, 0))), np.pad(allowed, ((0, 0), spare)), wanted]
+        return [part[wanted.any(1)] for part in parts]
+
+
+def fresh_ranker(features: int, rng: np.random.Generator) -> Arrays:
+    """It starts by passing on the encoder's logit."""
+    shapes = {"first": (features, HIDDEN), "second": (HIDDEN, HIDDEN), "rivals": (HIDDEN, HIDDEN), "none": (HIDDEN, 32)}
+    weights = {name: rng.normal(0, shape[0] ** -0.5, shape) for name, shape in shapes.items()}
+    sizes = {"first_bias": HIDDEN, "second_bias": HIDDEN, "out": HIDDEN, "none_bias": 32, "none_out": 32}
+    weights |= {name: np.zeros(size) for name, size in sizes.items()} | {"direct": np.eye(features)[0] * 3}
+    return {name: array.astype(np.float32) for name, array in weights.items()}
+
+
+def descend(
+    start: Mapping[str, np.ndarray],
+    loss: Callable[..., Tensor],
+    data: Sequence[np.ndarray],
+    epochs: int,
+    rate: float,
+    rng: np.random.Generator,
+    batch: int = 128,
+) -> Arrays:
+    """Minimise `loss(weights, *rows of data)`. These networks train in seconds, and need no checkpoints."""
+    weights = {name: torch.tensor(array, requires_grad=True) for name, array in start.items()}
+    optimizer = torch.optim.AdamW(weights.values(), rate, weight_decay=0.1, fused=True)
+    tensors = [torch.from_numpy(array) for array in data]
+    steps = [rows for _ in range(epochs) for rows in torch.tensor(rng.permutation(len(data[0]))).split(batch)]
+    for step, rows in enumerate(steps):
+        optimizer.param_groups[0]["lr"] = rate * (1 - step / len(steps))
+        loss(weights, *(tensor[rows] for tensor in tensors)).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    return {name: tensor.detach().numpy() for name, tensor in weights.items()}
+
+
+def _choice_loss(weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor) -> Tensor:
+    logits = rank(weights, features.float(), valid, torch)
+    return (logits.logsumexp(1) - logits.masked_fill(~wanted, -1e4).logsumexp(1)).mean()
+
+
+def _fit(
+    start: Arrays | None, rows: list[list[np.ndarray]], epochs: int, rate: float, rng: np.random.Generator
+) -> Arrays:
+    data = [np.concatenate(column) for column in zip(*rows, strict=True)]
+    return descend(start or fresh_ranker(data[0].shape[2], rng), _choice_loss, data, epochs, rate, rng)
+
+
+def fit_rounds(
+    scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
+) -> None:
+    """Each round learns from the guesses of the one before. A network that `scorer` has is the starting point."""
+    tasks: list[tuple[Answered, np.ndarray]] = []
+    for source in exercises:
+        nodes = source.nodes(scorer, rows := np.arange(len(source.names)))
+        tasks.append((Answered.of(Question(nodes, nodes, index_of(nodes)), source, rows, rows), breadth(nodes)))
+    guesses: list[Choices] = [task.question.first_guess() for task, _ in tasks]
+    weights = None
+    for name in ROUNDS:
+        contexts = [
+            round_context(task.question, guess, wide) for (task, wide), guess in zip(tasks, guesses, strict=True)
+        ]
+        data = [task.rows(context, rng) for (task, _), context in zip(tasks, contexts, strict=True)]
+        weights = scorer.weights[name] = _fit(scorer.weights.get(name), data, epochs, rate, rng)
+        guesses = [task.question.answer(weights, context) for (task, _), context in zip(tasks, contexts, strict=True)]
+
+
+def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generator) -> Iterator[list[np.ndarray]]:
+    """Take some leaves off, and now and then a class with all below it, and ask where they go."""
+    leaf = ~source.parents.any(0)
+    taken = rng.random(len(leaf)) < np.where(leaf, rng.uniform(0.15, 0.4), 0.04 * source.parents.any(1))
+    gone = taken.copy()
+    while (below := source.parents[:, gone].any(1) & ~gone).any():
+        gone |= below
+    rows, pool = np.flatnonzero(taken), np.flatnonzero(~gone)
+    if len(rows) and len(pool):
+        seed = Seed(source.nodes(scorer, pool), np.argwhere((source.parents & ~source.barred)[np.ix_(pool, pool)]))
+        question, context = seed.ask(source.nodes(scorer, rows))
+        yield Answered.of(question, source, rows, pool).rows(context, rng)
+
+
+def fit_attach(
+    scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
+) -> None:
+    if data := [rows for source in exercises for rows in _attachments(scorer, source, rng)]:
+        scorer.weights["attach"] = _fit(scorer.weights.get("attach"), data, epochs, rate, rng)
