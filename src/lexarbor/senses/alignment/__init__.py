@@ -1,0 +1,1 @@
+"""Word alignment: IBM model 1 and an HMM in both directions, trained to agree."""

@@ -1,0 +1,48 @@
+"""Example sentences for each sense."""
+
+from itertools import compress
+
+import numpy as np
+
+from lexarbor.senses.arrays import owners, sample_by_key, starts_of
+from lexarbor.senses.bitext import Bitext
+from lexarbor.senses.corpus import Text
+from lexarbor.senses.tokens import unescaped
+from lexarbor.senses.vectors import Tagging
+
+EXAMPLES = 3
+LONGEST = 300  # characters
+
+
+def _chosen_lines(source: Text, target: Text, senses: Tagging, sure: np.ndarray, seed: int) -> np.ndarray:
+    """Sense by example: the lines, or -1. The best have about nine words, and a translation of the usual length."""
+    tokens = np.flatnonzero(sure)
+    tokens = tokens[sample_by_key(senses.rows[tokens], 40, np.random.default_rng(seed))]
+    rows, lines = senses.rows[tokens], owners(source.starts)[tokens]
+    ratio = (target.lengths[lines] + 1) / (source.lengths[lines] + 1) * len(source.tokens) / len(target.tokens)
+    cost = np.abs(np.log(source.lengths[lines] / 9)) + np.abs(np.log(ratio))
+    # Repeated sentences have the same sum of word numbers, and are shown once.
+    sums = starts_of(source.tokens)[source.starts]
+    distinct = np.unique(rows.astype(np.int64) << 32 | np.diff(sums)[lines] & 0xFFFFFFFF, return_index=True)[1]
+    order = distinct[np.lexsort((cost[distinct], rows[distinct]))]
+    rows, lines = rows[order], lines[order]
+    place = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    chosen, first = np.full((senses.starts[-1], EXAMPLES), -1, dtype=np.int32), place < EXAMPLES
+    chosen[rows[first], place[first]] = lines[first]
+    return chosen
+
+
+def examples(
+    bitext: Bitext, source: Text, target: Text, senses: Tagging, sure: np.ndarray, seed: int
+) -> dict[str, np.ndarray]:
+    """The pairs as the corpus has them, end to end in `text`; `of_senses` has their numbers, or -1."""
+    chosen = _chosen_lines(source, target, senses, sure, seed)
+    lines = np.unique(chosen[chosen >= 0])
+    wanted = np.isin(np.arange(len(source.lengths)), lines).tolist()
+    sides = ([unescaped(" ".join(line.split()))[:LONGEST] for line in compress(bitext.side(s), wanted)] for s in (0, 1))
+    pairs = ["\t".join(pair).encode("utf-8", errors="replace") for pair in zip(*sides, strict=True)]
+    return {
+        "examples.text": np.frombuffer(b"".join(pairs), dtype=np.uint8),
+        "examples.starts": starts_of(np.array([len(pair) for pair in pairs])),
+        "examples.of_senses": np.where(chosen >= 0, np.searchsorted(lines, chosen), -1).astype(np.int32),
+    }

@@ -1,0 +1,168 @@
+"""Training, saving and running the CRF."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexarbor.errors import DataError, require
+from lexarbor.models import read_config, write_config
+from lexarbor.records import Result, StrPath, Summary, atomic_folder, process_rows
+from lexarbor.senses.jobs import text_of
+from lexarbor.senses.model import SenseModel
+from lexarbor.senses.ner.data import Sentence, spans
+from lexarbor.senses.ner.features import cluster_codes, dense_codes, token_features
+from lexarbor.senses.options import Features, Tagger
+from lexarbor.senses.progress import Progress, no_progress
+from lexarbor.text import has_han
+
+KIND = "senses ner"
+
+
+@dataclass(frozen=True)
+class Settings:
+    features: Features = "senses"
+    tagger: Tagger = "context"
+    dense: bool = False
+    """Give the CRF the vectors' coordinates, as the slides do, and not their clusters. About ten times slower."""
+    iterations: int = 60
+    seed: int = 0
+
+
+class Entities(NamedTuple):
+    tokens: list[str]
+    labels: list[str]
+    entities: list[dict[str, Any]]
+    """`type`, `text`, and the token positions `start` and `end`."""
+
+
+def _sequences(
+    lines: Sequence[Sequence[str]], model: SenseModel, settings: Settings, codes: np.ndarray
+) -> Iterator[list[list[str] | dict[str, float]]]:
+    if settings.features == "senses":
+        rows = model.rows(lines, settings.tagger)
+    else:
+        rows = np.array([model.number(token) for line in lines for token in line], dtype=np.int64)
+    end = 0
+    for line in lines:
+        start, end = end, end + len(line)
+        yield list(token_features(line, None if settings.features == "none" else codes[rows[start:end]]))
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def train(
+    model: SenseModel,
+    sentences: Sequence[Sentence],
+    output: StrPath,
+    settings: Settings | None = None,
+    *,
+    inputs: Sequence[StrPath | None] = (),
+    progress: Progress = no_progress,
+) -> "Recogniser":
+    """Train a recogniser and write its folder, which refers to `model`'s. `output` may not replace `inputs`."""
+    require("senses", "pycrfsuite")
+    import pycrfsuite
+
+    settings = settings or Settings()
+    if (Path(output) / "config.json").exists():
+        read_config(Path(output), KIND)  # another kind of folder is not ours to replace
+    with atomic_folder(output, [model.folder, *inputs]) as folder, progress("training the CRF", None):
+        codes = np.zeros(0)
+        if settings.features != "none":
+            vectors = model.table(settings.features).vectors
+            codes = dense_codes(vectors) if settings.dense else cluster_codes(vectors, settings.seed)
+        parameters = {"c1": C1, "c2": C2, "max_iterations": settings.iterations, "feature.possible_transitions": True}
+        trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
+        sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes)
+        for features, sentence in zip(sequences, sentences, strict=True):
+            trainer.append(features, sentence.labels)
+        with tempfile.TemporaryDirectory() as plain:  # crfsuite cannot open every Unicode path on Windows
+            trainer.train(str(Path(plain) / "crf.bin"))
+            shutil.move(Path(plain) / "crf.bin", folder / "crf.bin")
+        np.save(folder / "codes.npy", codes)
+        senses = {"folder": str(model.folder.resolve()), "id": model.config["id"]}
+        write_config(
+            folder, KIND, {"settings": asdict(settings), "senses": senses, "sha256": _sha256(folder / "crf.bin")}
+        )
+    return Recogniser(output, model)
+
+
+C1, C2 = 0.0, 0.3
+
+
+class Recogniser:
+    """A trained CRF. `model` is the sense model that it was trained with, if that is open already or has moved."""
+
+    def __init__(self, folder: StrPath, model: SenseModel | None = None) -> None:
+        require("senses", "pycrfsuite")
+        import pycrfsuite
+
+        self.files = [Path(folder) / name for name in ("config.json", "crf.bin", "codes.npy")]
+        config = read_config(Path(folder), KIND)
+        try:
+            self.settings, senses = Settings(**config["settings"]), config["senses"]
+            self._codes, self._weights = np.load(self.files[2]), self.files[1].read_bytes()
+            if _sha256(self.files[1]) != config["sha256"]:  # crfsuite trusts what it reads
+                raise ValueError("crf.bin has changed")
+        except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+            raise DataError(f"{folder}: this model is damaged ({error}); train it again") from None
+        if model is None and not Path(senses["folder"]).is_dir():
+            raise DataError(f"{folder} was trained with {senses['folder']}, which has moved: name it with --senses")
+        self.model = model or SenseModel(Path(senses["folder"]))
+        if self.model.config["id"] != senses["id"]:
+            raise DataError(f"{folder} was trained with other senses than {self.model.folder} now holds")
+        self._crf = pycrfsuite.Tagger()
+        self._crf.open_inmemory(self._weights)
+
+    def tag(self, texts: Sequence[str | Sequence[str]]) -> list[Entities]:
+        """A text is a string, raw or tokenized, or a list of tokens to be kept as it is."""
+        lines = [self.model.tokenize(text) if isinstance(text, str) else list(text) for text in texts]
+        results = []
+        for tokens, features in zip(lines, _sequences(lines, self.model, self.settings, self._codes), strict=True):
+            labels = self._crf.tag(features)
+            entities = [
+                {"type": kind, "text": _joined(tokens[start:end]), "start": start, "end": end}
+                for start, end, kind in spans(labels)
+            ]
+            results.append(Entities(tokens, labels, entities))
+        return results
+
+
+def _joined(tokens: Sequence[str]) -> str:
+    return ("" if any(map(has_han, tokens)) else " ").join(tokens)
+
+
+def tag_file(
+    recogniser: Recogniser,
+    input: StrPath,
+    output: StrPath,
+    *,
+    tokenized: bool = False,
+    encoding: str | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Summary:
+    """Add `tokens`, `labels` and `entities` to rows with `text`."""
+
+    def answer(texts: list[str | list[str]]) -> list[Result]:
+        return [found._asdict() for found in recogniser.tag(texts)]
+
+    return process_rows(
+        input,
+        output,
+        partial(text_of, tokenized=tokenized),
+        lambda: answer,
+        adds=Entities._fields,
+        required=("text",),
+        encoding=encoding,
+        also_reads=[*recogniser.files, *recogniser.model.files],
+        progress=progress,
+    )

@@ -1,0 +1,92 @@
+"""Vectors for the words of both languages in one space, from what they occur with (PPMI and a truncated SVD)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+
+from lexarbor.senses.arrays import unit
+from lexarbor.senses.corpus import Text, pair_counts
+
+FEATURES = 12_000
+"""The most frequent words of each language serve as contexts."""
+PASSAGE = 320
+"""Words in a passage: about one scene or paragraph."""
+SYNTAX_DIMENSIONS = 32
+
+
+class Space(NamedTuple):
+    source: np.ndarray
+    target: np.ndarray
+    syntax: np.ndarray
+    """Source words again, by their immediate neighbours: words that fill the same slot lie together."""
+
+
+def ppmi(counts: sparse.csr_array, smoothing: float = 0.75, shift: float = 0.0) -> sparse.csr_array:
+    """Positive pointwise mutual information, in place, with Levy et al.'s (2015) smoothing of the contexts."""
+    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** smoothing
+    counts.data /= np.repeat(rows, np.diff(counts.indptr))
+    counts.data /= (columns / max(columns.sum(), 1))[counts.indices]
+    counts.data = np.maximum(np.log(counts.data) - np.float32(shift), 0)
+    counts.eliminate_zeros()
+    return counts
+
+
+def reduced(matrix: sparse.csr_array, dimensions: int, power: float, rng: np.random.Generator) -> np.ndarray:
+    """Centred unit rows of U·S^power, by the randomised SVD of Halko et al. (2011)."""
+    basis = rng.standard_normal((matrix.shape[1], min(dimensions + 16, *matrix.shape)), dtype=np.float32)
+    for _ in range(2):
+        basis = linalg.qr(matrix.T @ (matrix @ basis), mode="economic", check_finite=False)[0]
+    rows = matrix @ basis
+    variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
+    kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:dimensions]
+    vectors = unit(rows @ (axes[:, kept] * variances[kept] ** ((power - 1) / 2)).astype(np.float32))
+    vectors = unit(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True))
+    return np.pad(vectors, ((0, 0), (0, dimensions - len(kept))))
+
+
+def _merged(lines: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
+    """Word by group, from line by word."""
+    members = pair_counts(group.astype(np.int32), np.arange(len(group), dtype=np.int32), (group.max() + 1, len(group)))
+    return (members @ lines).T.tocsr()
+
+
+def _passages(lines: sparse.csr_array, source: Text) -> sparse.csr_array | None:
+    """Word by passage, or None if the corpus is short or its lines are in no order, as in a shuffled one."""
+    passage = source.starts[:-1] // PASSAGE
+    if passage[-1] < 1000:
+        return None
+    # In running text a word comes back soon, so it is in fewer passages than if the lines were dealt out in turn.
+    together, dealt = _merged(lines, passage), _merged(lines, np.arange(len(passage)) % passage[-1])
+    rarer = np.diff(dealt.indptr) < passage[-1] / 20
+    return together if np.diff(together.indptr)[rarer].sum() < 0.93 * np.diff(dealt.indptr)[rarer].sum() else None
+
+
+def _neighbours(text: Text, words: int) -> sparse.csr_array:
+    """Word by the word to its right, then by the word to its left. The last column of each is the line's edge."""
+    features = min(words, FEATURES // 4)
+    blocks = []
+    for step, edges in ((-1, text.starts[1:] - 1), (1, text.starts[:-1])):
+        beside = np.roll(text.tokens, step)
+        beside[beside >= features] = -1
+        beside[edges[text.lengths > 0]] = features
+        blocks.append(pair_counts(text.tokens, beside, (words, features + 1)))
+    return sparse.hstack(blocks, format="csr")
+
+
+def word_space(source: Text, target: Text, sizes: tuple[int, int], dimensions: int, seed: int) -> Space:
+    """Vectors for the first `sizes` words of each side: half from their lines, and half from their passages."""
+    rng = np.random.default_rng(seed)
+    lines = sparse.hstack([source.by_line(sizes[0]), target.by_line(sizes[1])], format="csr")
+    # The commonest words say little and would take most of the time.
+    ranks = [np.arange(min(size // 200, 60), min(size, FEATURES)) for size in sizes]
+    features = np.concatenate([ranks[0], sizes[0] + ranks[1]])
+    views = []
+    if (passages := _passages(lines, source)) is not None:
+        views.append(1.2 * reduced(ppmi(passages, 1.0, 1.0), dimensions // 2, 0.5, rng))
+        dimensions -= dimensions // 2
+    short = lines[np.diff(lines.indptr) <= 600]  # a line costs the square of its length
+    views.append(reduced(ppmi(short.T.tocsr() @ short[:, features], shift=0.5), dimensions, 0.25, rng))
+    vectors = unit(np.hstack(views))
+    syntax = reduced(ppmi(_neighbours(source, sizes[0])), SYNTAX_DIMENSIONS, 0.25, rng)
+    return Space(vectors[: sizes[0]], vectors[sizes[0] :], syntax)

@@ -1,0 +1,240 @@
+"""From a parallel corpus to a model folder, stage by stage."""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexarbor.batching import default_threads
+from lexarbor.errors import DataError, UsageError
+from lexarbor.models import read_config, write_config
+from lexarbor.records import StrPath, atomic_folder
+from lexarbor.senses import context_training, induction, rnnlm, vectors
+from lexarbor.senses.alignment.aligner import align
+from lexarbor.senses.arrays import unit
+from lexarbor.senses.bitext import Bitext, check_lengths, read_links, read_sentences
+from lexarbor.senses.context import Reader
+from lexarbor.senses.corpus import Text, best_links, first_rows, pair_counts
+from lexarbor.senses.examples import examples
+from lexarbor.senses.model import KIND, save_arrays
+from lexarbor.senses.options import Options
+from lexarbor.senses.progress import Progress
+from lexarbor.senses.space import Space, word_space
+from lexarbor.senses.stages import Arrays, Stages, digest, packed, unpacked
+from lexarbor.senses.tokens import Tokenizer
+from lexarbor.senses.vectors import Tagging
+
+log = logging.getLogger(__name__)
+
+SPACE_DIMENSIONS = 300
+
+CARD = """# Word senses
+
+Made by `lexarbor senses train` from {corpus}: {pairs:,} sentence pairs. It has vectors for {words:,} words, and
+{senses:,} senses; {polysemous:,} words have more than one. `config.json` has the options.
+
+The senses are clusters of translations that no one has checked, and follow the corpus's subject matter.
+The folder holds example sentences from the corpus, so the corpus's terms apply to it.
+"""
+
+
+def _too_small(pairs: int) -> DataError:
+    return DataError(
+        f"the corpus is too small to give senses: in its {pairs:,} pairs no word has two groups of translations. "
+        "It takes thousands of pairs"
+    )
+
+
+@dataclass
+class _Run:
+    """Each method is a stage, and returns the arrays that are saved for it."""
+
+    bitext: Bitext
+    links: StrPath | None
+    options: Options
+    threads: int
+    progress: Progress
+    pairs: int
+
+    def all_stages(self, stages: Stages) -> tuple[dict[str, list[str]], Arrays]:
+        options = self.options
+        spaced = options.tokenized or bool(self.links)
+        corpus = digest(self.bitext.files), self.bitext.columns, self.bitext.encoding, spaced
+        self.source, self.target = (
+            self._text(stages.run(f"reading the {name}", corpus, partial(self.read, side, spaced)))
+            for side, name in enumerate(("source", "target"))
+        )
+        self.sizes = (
+            int((self.source.counts >= options.min_count).sum()),
+            int((self.target.counts >= options.min_count).sum()),
+        )
+        if min(self.sizes) < 3:
+            raise _too_small(self.pairs)
+        self.best = stages.run("aligning", self.links and digest([Path(self.links)]), self.align)["best"]
+
+        def run(name: str, depends_on: object, compute: Callable[[], Arrays]) -> Arrays:
+            with self.progress(name, None):
+                return stages.run(name, depends_on, compute)
+
+        self.space = Space(**run("word vectors", (options.min_count, options.seed), self.word_vectors))
+        found = run("clustering translations", (options.clustering, options.threshold), self.induce)
+        self.senses, self.sure = Tagging(found["senses.starts"], found.pop("rows")), found.pop("sure")
+        self.single = Tagging(every := np.arange(self.sizes[0] + 1), first_rows(self.source, every))
+        self.arrays = found | run("sense vectors and tagger", None, self.blend)
+        self.arrays |= run(
+            "examples",
+            None,
+            partial(examples, self.bitext, self.source, self.target, self.senses, self.sure, options.seed),
+        )
+        if options.vectors != "blend":
+            settings = options.vectors, options.dimensions, options.epochs
+            for name, tagging in (("senses", self.senses), ("single", self.single)):
+                self.arrays |= stages.run(f"{options.vectors} for {name}", settings, partial(self.table, name, tagging))
+        if options.prototypes:
+            self.arrays |= stages.run("prototypes", options.prototypes, self.prototypes)
+        words = {"words": self.source.words, "spellings": self.source.spellings}
+        words = {name: values[: self.sizes[0]] for name, values in words.items()}
+        return words | {"targets": self.target.spellings[: self.sizes[1]]}, self.arrays
+
+    @staticmethod
+    def _text(arrays: Arrays) -> Text:
+        return Text(unpacked(arrays["words"]), unpacked(arrays["spellings"]), arrays["tokens"], arrays["starts"])
+
+    def read(self, side: int, spaced: bool) -> Arrays:
+        split = Tokenizer() if spaced else Tokenizer.fitting(list(islice(self.bitext.side(side), 20_000)))
+
+        def lines(advance: Callable[[int], None]) -> Iterator[list[str]]:
+            sentences = self.bitext.side(side)
+            while block := list(islice(sentences, 10_000)):
+                yield from map(split if split != Tokenizer() else str.split, block)
+                advance(len(block))
+
+        with self.progress("reading", self.pairs) as advance:
+            text = Text.encode(lines(advance))
+        return {
+            "words": packed(text.words),
+            "spellings": packed(text.spellings),
+            "tokens": text.tokens,
+            "starts": text.starts,
+        }
+
+    def align(self) -> Arrays:
+        sides = self.source, self.target
+        links = read_links(self.links, *sides) if self.links else align(*sides, self.threads, self.progress)
+        return {"best": best_links(*sides, links)}
+
+    def word_vectors(self) -> Arrays:
+        return word_space(self.source, self.target, self.sizes, SPACE_DIMENSIONS, self.options.seed)._asdict()
+
+    def induce(self) -> Arrays:
+        options, linked = self.options, pair_counts(self.source.tokens, self.best, self.sizes)
+        inventory = induction.induce(
+            linked, self.source, self.target, self.space, options.clustering, options.threshold, options.seed
+        )
+        translations = inventory.translations
+        if not translations.nnz or (self.pairs < 100 and translations.shape[0] == self.sizes[0]):
+            raise _too_small(self.pairs)
+        rows, sure = induction.project(self.source, self.best, inventory, self.space)
+        return {
+            "rows": rows,
+            "sure": sure,
+            "senses.starts": inventory.starts,
+            "senses.counts": Tagging(inventory.starts, rows).counts,
+            "translations.starts": translations.indptr,
+            "translations.words": translations.indices,
+            "translations.counts": translations.data.astype(np.int32),
+        }
+
+    def _blended(self, tagging: Tagging) -> np.ndarray:
+        return vectors.blended(tagging, self.best, self.source, self.target, self.space, self.options.seed)
+
+    def blend(self) -> Arrays:
+        single, senses = self._blended(self.single), self._blended(self.senses)
+        topic, meanings = context_training.topic_space(single, senses)
+        reader = context_training.reader_of(self.source, topic, self.space.syntax)
+        tagger = context_training.train_tagger(self.source, self.senses, self.sure, reader, meanings, self.options.seed)
+        halved = {
+            "senses.vectors": vectors.shrunk(senses, self.senses, single),
+            "single.vectors": single,
+            "tagger.topic": reader.topic,
+            "tagger.syntax": reader.syntax,
+            "tagger.weights": tagger.weights,
+            "tagger.collocations": tagger.collocations,
+        }
+        return {"single.starts": self.single.starts} | {
+            name: array.astype(np.float16) for name, array in halved.items()
+        }
+
+    def table(self, name: str, tagging: Tagging) -> Arrays:
+        """Vectors for one division of the text, by the chosen method."""
+        options, starts = self.options, self.source.starts
+        arrays = {f"{name}.starts": tagging.starts}
+        epochs = options.epochs or int(np.clip(round(25e6 / len(tagging.rows)), 2, 10))
+        with self.progress(
+            f"{name}: {options.vectors}", epochs * self.pairs * (options.vectors == "rnnlm") or None
+        ) as advance:
+            if options.vectors == "blend":
+                table = self._blended(tagging)
+            elif options.vectors == "skipgram":
+                table = vectors.skipgram(tagging, starts, options.dimensions or 100, epochs, self.threads, options.seed)
+            else:
+                size, dimensions = int(tagging.starts[-1]), options.dimensions or 50
+                network = rnnlm.train(tagging.rows, starts, size, dimensions, epochs, options.seed, advance)
+                table = network.inputs[:size]
+                if name == "senses":
+                    arrays |= {f"rnnlm.{part}": array for part, array in network._asdict().items()}
+        return arrays | {f"{name}.vectors": unit(table).astype(np.float16)}
+
+    def prototypes(self) -> Arrays:
+        reader = Reader(*(self.arrays[f"tagger.{name}"].astype(np.float32) for name in Reader._fields))
+        tagging = context_training.prototypes(self.source, reader, self.options.prototypes, self.options.seed)
+        return self.table("prototypes", tagging)
+
+
+def run_training(
+    bitext: Bitext,
+    output: StrPath,
+    options: Options,
+    links: StrPath | None,
+    threads: int | None,
+    keep_stages: bool,
+    progress: Progress,
+) -> None:
+    for path in [*bitext.files, *([Path(links)] if links else [])]:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path} is not a plain file, and training reads its input more than once")
+    target = Path(output).resolve()
+    stages = Stages(target.with_name(f"{target.name}.stages"))
+    if (target / "config.json").exists():
+        read_config(target, KIND)  # another kind of folder is not ours to replace
+    with atomic_folder(output, [*bitext.files, links]) as folder:
+        pairs = bitext.count()
+        if links:
+            check_lengths(links, sum(1 for _ in read_sentences(links)), "the corpus", pairs)
+        try:
+            words, arrays = _Run(bitext, links, options, threads or default_threads(), progress, pairs).all_stages(
+                stages
+            )
+        except DataError:
+            stages.remove()
+            raise
+        facts: dict[str, Any] = {
+            "corpus": " and ".join(path.name for path in bitext.files),
+            "pairs": pairs,
+            "words": len(words["words"]),
+            "senses": int(np.count_nonzero(np.diff(arrays["translations.starts"]))),
+            "polysemous": int((np.diff(arrays["senses.starts"]) > 1).sum()),
+        }
+        save_arrays(folder, words, arrays)
+        write_config(folder, KIND, facts | {"options": asdict(options), "id": stages.key, "arrays": sorted(arrays)})
+        (folder / "README.md").write_text(CARD.format(**facts), encoding="utf-8")
+    if not keep_stages:
+        stages.remove()
+    log.info("%(words)d words, of which %(polysemous)d have several senses", facts)
+    if pairs < 2000 or not facts["polysemous"]:
+        log.warning(f"a corpus of {pairs:,} pairs is too small to give many senses, or reliable ones")

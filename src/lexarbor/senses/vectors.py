@@ -1,0 +1,113 @@
+"""Vectors for the senses of a tagged corpus, by the default method or by skip-gram."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lexarbor.senses.arrays import owners, sample_by_key, unit
+from lexarbor.senses.corpus import Text, pair_counts
+from lexarbor.senses.space import Space
+from lexarbor.text import has_han
+
+SHRINK = 3
+
+
+class Tagging(NamedTuple):
+    """The source text divided into senses, into prototypes, or (with one row a word) not at all."""
+
+    starts: np.ndarray
+    """Word w has the rows `starts[w]:starts[w + 1]`."""
+    rows: np.ndarray
+    """Each token's row, or -1 for a word too rare to have one."""
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.rows + 1, minlength=self.starts[-1] + 1)[1:]
+
+
+def salience(counts: np.ndarray) -> np.ndarray:
+    """How much each word says about its context: Arora et al.'s (2017) smooth inverse frequency."""
+    common = max(2e-4, 1 / len(counts))
+    return (common / (common + counts / counts.sum())).astype(np.float32)
+
+
+def _translated(tagging: Tagging, best: np.ndarray, target: Text, space: Space) -> np.ndarray:
+    words = len(space.target)
+    linked = pair_counts(tagging.rows, best, (tagging.starts[-1], words)).power(0.4)
+    rarity = np.log(len(target.tokens) / target.counts[:words] / 20).clip(0.1).astype(np.float32) ** 2
+    return unit(linked @ (space.target * rarity[:, None]))
+
+
+def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng: np.random.Generator) -> np.ndarray:
+    """The mean of the words of a row's lines, in both languages, less the mean of all lines."""
+    tokens = sample_by_key(tagging.rows + 1, 200, rng)
+    shape = (tagging.starts[-1], len(source.lengths))
+    lines = pair_counts(tagging.rows[tokens], owners(source.starts)[tokens], shape)
+    total = np.zeros((shape[0], space.source.shape[1]), dtype=np.float32)
+    for text, vectors in ((source, space.source), (target, space.target)):
+        counts = text.counts[: len(vectors)]
+        weights = salience(counts)
+        centred = (vectors - np.average(vectors, axis=0, weights=weights * counts)).astype(np.float32) * weights[
+            :, None
+        ]
+        total += lines @ text.by_line(len(vectors)) @ centred
+        if text is source:  # the word itself is the same in all its senses
+            total -= lines.sum(axis=1)[:, None] * centred[owners(tagging.starts)]
+    return unit(total)
+
+
+def _spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
+    """What the words that share a Han character, or a stem, have in common."""
+    words, counts = source.words[: len(tagging.starts) - 1], tagging.counts
+    han = np.array([has_han(word) for word in words])
+    numbers: dict[str, int] = {}
+    pairs = [
+        (w, numbers.setdefault(piece, len(numbers)))
+        for w, word in enumerate(words)
+        for piece in (dict.fromkeys(word) if han[w] else (word[:5],))
+    ]
+    owner = owners(tagging.starts)
+    pieces = pair_counts(*np.array(pairs).T, (len(words), len(numbers)))[owner]
+    spelled = unit(pieces @ unit(pieces.T @ (vectors * np.log1p(counts, dtype=np.float32)[:, None])))
+    # Spelling speaks for the sense that it fits best: most words with 花 are flowers, not spending.
+    fit = np.maximum(np.einsum("ij,ij->i", spelled, vectors), 0.01)
+    fit /= np.maximum.reduceat(fit, tagging.starts[:-1])[owner]
+    # A shared stem is weaker evidence than a shared character, and is for rare words only.
+    weight = np.where(han[owner], 1, 10 / (10 + counts)) * fit**2
+    return spelled * weight.astype(np.float32)[:, None]
+
+
+def blended(tagging: Tagging, best: np.ndarray, source: Text, target: Text, space: Space, seed: int) -> np.ndarray:
+    """A sum of four things in the bilingual space: a sense's translations, its lines, its word, and its spelling."""
+    owner = owners(tagging.starts)
+    share = (tagging.counts / source.counts[owner]).astype(np.float32)[:, None]
+    vectors = _translated(tagging, best, target, space)
+    vectors += 0.7 * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
+    vectors = unit(vectors + 0.3 * share * space.source[owner])
+    return unit(vectors + 0.75 * _spelled(vectors, tagging, source))
+
+
+def shrunk(senses: np.ndarray, tagging: Tagging, single: np.ndarray) -> np.ndarray:
+    """A sense that was seen only a few times is drawn toward its word, lest it be near other words by chance."""
+    return unit(senses + (SHRINK / tagging.counts.clip(1)).astype(np.float32)[:, None] * single[owners(tagging.starts)])
+
+
+class _Sentences:
+    def __init__(self, tagging: Tagging, starts: np.ndarray) -> None:
+        self.rows, self.starts = tagging.rows, starts
+        self.keys = np.array([*map(str, range(tagging.starts[-1])), "unknown"], dtype=object)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for start, end in zip(self.starts[:-1], self.starts[1:], strict=True):
+            yield self.keys[self.rows[start:end]].tolist()
+
+
+def skipgram(tagging: Tagging, starts: np.ndarray, dimensions: int, epochs: int, threads: int, seed: int) -> np.ndarray:
+    """Skip-gram with negative sampling (Mikolov et al. 2013) over the tagged text."""
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(vector_size=dimensions, sg=1, min_count=0, workers=threads, seed=seed)
+    model.build_vocab_from_freq({str(row): int(count) for row, count in enumerate(tagging.counts.clip(1))})
+    model.train(_Sentences(tagging, starts), total_examples=len(starts) - 1, epochs=epochs)
+    return model.wv[list(map(str, range(tagging.starts[-1])))]
