@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -19,3 +20,23 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture
+def server(tmp_path):
+    """`server(LEXICON, ...)` runs `lexarbor serve` on a free loopback port, and returns its process and address."""
+    pytest.importorskip("fastapi_offline")
+    processes = []
+
+    def start(*args, **options):
+        command = [sys.executable, "-m", "lexarbor", "serve", *map(str, args), "--port", "0", "--threads", "1"]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=tmp_path, **options)
+        processes.append(process)
+        address = re.search(r"http://\S+", line := process.stderr.readline())
+        assert address, line + process.stderr.read()
+        return process, address[0]
+
+    yield start
+    for process in processes:
+        process.kill()
+        assert "Traceback" not in process.communicate()[1]

@@ -109,8 +109,9 @@ def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str
         lines.append("is a: " + " < ".join(above.name for above in reversed(chain)))
     lines += [*map(draw, sense.trees), sense.kdml or f"no tree: {sense.error or 'run `lexarbor grow`'}"]
     for change in lexicon.history(sense.id) if history else ():
-        was = change.before
-        lines.append(f"{change.time}  {change.action:6}  {f'was {was.status}: {was.kdml}' if was else 'added'}")
+        old = change.before
+        was = f"was {old.status}, under {' '.join(old.parents) or 'nothing'}: {old.kdml}" if old else "added"
+        lines.append(f"{change.time}  {change.action:6}  {was}")
     return printable("\n".join(lines))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lexarbor import sememes
 from lexarbor.errors import DataError
@@ -20,7 +20,11 @@ from lexarbor.records.header import column_key
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import has_han
 
+if TYPE_CHECKING:
+    from lexarbor.senses import SenseModel
+
 FIRST_CHUNK, CHUNK = 256, 4096  # a small one first, so that there is soon something to see
+MOST_TRANSLATIONS = 5
 _GLOSSARY = ("id", "word", "pos", "definition")
 _RESERVED = {column_key(name) for name in (*COLUMNS, "error")}
 
@@ -37,7 +41,7 @@ def grow(
     lexicon: Lexicon,
     glossary: StrPath | Sequence[Row] | None = None,
     *,
-    senses: str | Path | None = None,
+    senses: "StrPath | SenseModel | None" = None,
     hierarchy_model: str | Path | None = None,
     tree: bool = False,
     refresh: bool = False,
@@ -56,6 +60,10 @@ def grow(
     from lexarbor.lexicon.placing import place
 
     rows = read_glossary(glossary, encoding, not senses) if isinstance(glossary, str | PathLike) else glossary or []
+    if isinstance(senses, str | PathLike):
+        from lexarbor.senses import SenseModel
+
+        senses = SenseModel(senses)
     outcome, matcher = Outcome(len(rows)), Matcher(lexicon)
     work: dict[str, tuple[Sense, Row | None]] = {}
     for row, sense in _glossary_senses(rows, matcher, senses, outcome):
@@ -82,11 +90,8 @@ def grow(
 
 
 def _glossary_senses(
-    rows: Iterable[Row], matcher: Matcher, senses: str | Path | None, outcome: Outcome
+    rows: Iterable[Row], matcher: Matcher, senses: "SenseModel | None", outcome: Outcome
 ) -> Iterator[tuple[Row, Sense]]:
-    from lexarbor.lexicon.splitting import splitter
-
-    split = splitter(senses)
     for row in rows:
         try:
             # A glossary's own `status` or `kdml` column is not the lexicon's.
@@ -97,11 +102,26 @@ def _glossary_senses(
             pos, words = part_of_speech(row.text("pos")), words_of(row)
             if not words:
                 raise DataError("no word")
-            for sense in split(Sense(row.text("id"), words, pos, row.text("definition"), extra=extra)):
+            given = Sense(row.text("id"), words, pos, row.text("definition"), extra=extra)
+            for sense in _split(given, senses) if senses and not given.definition else [given]:
                 if named := matcher.identify(row, sense):
                     yield row, named
         except DataError as error:
             outcome.fail(row.error(error), kept=False)
+
+
+def _split(word: Sense, model: "SenseModel") -> list[Sense]:
+    """An entry for each discovered sense, defined by its translations. A word with none stays as it is."""
+    found = next(filter(None, (model.senses(spelling, neighbours=0) for spelling in word.words)), [])
+    return [
+        replace(
+            word,
+            id=word.id and f"{word.id}#{number}",
+            definition="; ".join(translation.word for translation in sense.translations[:MOST_TRANSLATIONS]),
+            extra={**word.extra, "sense": sense.tag, "count": sense.count},
+        )
+        for number, sense in enumerate(found, 1)
+    ] or [word]
 
 
 def _updated(old: Sense, given: Sense) -> Sense:
@@ -113,7 +133,7 @@ def _updated(old: Sense, given: Sense) -> Sense:
         definition=given.definition or old.definition,
         extra={**old.extra, **given.extra},
     )
-    return old if new == old and old.kdml else replace(new, parent_score=None)
+    return replace(new, parent_score=None) if new != old else old if old.kdml else new
 
 
 def _entry(sense: Sense) -> sememes.Entry:

@@ -1,7 +1,7 @@
 """Importing: new rows become entries, and corrected rows update theirs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -95,9 +95,7 @@ def import_rows(lexicon: Store, rows: Sequence[Row]) -> Outcome:
     with lexicon.transaction():
         merge = _Merge(lexicon, Outcome(len(rows)))
         # Parents come second, since a row may name one that a later row adds.
-        for row, id in [(row, id) for row in rows if (id := merge.attempt(merge.content, row))]:
-            if not merge.attempt(merge.parents, row, id) and id in merge.stored:
-                merge.current[id] = merge.stored[id]
+        merge.link([(row, id) for row in rows if (id := merge.attempt(row))])
         changes = [(merge.stored.get(id), new) for id, new in merge.current.items() if new != merge.stored.get(id)]
         lexicon.save(changes, "import")
     merge.outcome.added = sum(old is None for old, _ in changes)
@@ -110,14 +108,15 @@ class _Merge(Matcher):
         super().__init__(lexicon)
         self.lexicon, self.outcome, self.current = lexicon, outcome, dict(self.stored)
 
-    def attempt(self, step: Callable[..., Any], row: Row, *more: str) -> Any:
+    def attempt(self, row: Row) -> str | None:
+        """Apply all of a row but its parents, and return its entry's id."""
         try:
-            return step(row, *more)
+            return self._content(row)
         except DataError as error:
             self.outcome.fail(row.error(error), kept=False)
             return None
 
-    def content(self, row: Row) -> str | None:
+    def _content(self, row: Row) -> str | None:
         fields = fields_of(row)
         sense = self.identify(row, Sense(row.text("id"), **fields, extra=extra_of(row)))
         if sense is None:
@@ -146,11 +145,11 @@ class _Merge(Matcher):
             return news
         earlier = self._versions(old.id)
         base = next((version for version in earlier if version.revision == revision), None)
-        if base is None:
+        if base is None:  # with no revision to go by, a value that the entry once had is stale, not a correction
             return {
                 name: value
                 for name, value in news.items()
-                if value and value != "predicted" and all(value != getattr(version, name) for version in earlier)
+                if value and value != "predicted" and not any(_same(value, getattr(v, name)) for v in (*earlier, old))
             }
         news = {name: value for name, value in news.items() if value != getattr(base, name)}
         if news.get("status") == "accepted" and old.status == "edited" and given.get("kdml") == old.kdml:
@@ -166,24 +165,43 @@ class _Merge(Matcher):
     def _versions(self, id: str) -> list[Sense]:
         return [change.before for change in self.lexicon.history(id) if change.before]
 
-    def parents(self, row: Row, id: str) -> bool:
-        if "parents" not in row.values and "parent_words" not in row.values:
-            return True
-        sense, old, revision = self.current[id], self.stored.get(id), int(row.text("revision") or 0)
-        base = old
-        if old and revision != old.revision:
-            base = next((version for version in self._versions(id) if version.revision == revision), old)
-        parents = self._named_parents(row, base)
-        if old and "parents" not in self._news(old, {"parents": parents}, revision):
-            return True
-        for parent in parents:
-            if closes_cycle(id, parent, lambda above: self.current[above].parents):
-                raise DataError(f"{parent} cannot be a parent of {id}: it is that entry or lies below it")
-        if old:
-            self.current[id] = decided(sense, {"parents": parents})
+    def link(self, rows: list[tuple[Row, str]]) -> None:
+        moves = []
+        for row, id in rows:
+            try:
+                if (parents := self._new_parents(row, id)) is not None:
+                    moves.append((row, id, parents))
+            except DataError as error:
+                self._refuse(row, id, error)
+        # A sheet that swaps a parent and its child makes a cycle only until both rows are applied.
+        while len(blocked := [move for move in moves if not self._move(*move[1:])]) < len(moves):
+            moves = blocked
+        for row, id, parents in moves:
+            self._refuse(row, id, f"{id} cannot go under {', '.join(parents)}: that makes a cycle")
+
+    def _refuse(self, row: Row, id: str, cause: object) -> None:
+        """A new entry stays, with no parent, since other rows may name it."""
+        self.outcome.fail(row.error(cause), kept=False)
+        self.current[id] = self.stored.get(id, self.current[id])
+
+    def _move(self, id: str, parents: tuple[str, ...]) -> bool:
+        if any(closes_cycle(id, parent, lambda above: self.current[above].parents) for parent in parents):
+            return False
+        if id in self.stored:
+            self.current[id] = decided(self.current[id], {"parents": parents})
         elif parents:
+            sense = self.current[id]
             self.current[id] = replace(sense, parents=parents, placed=sense.parent_score is None)
         return True
+
+    def _new_parents(self, row: Row, id: str) -> tuple[str, ...] | None:
+        if "parents" not in row.values and "parent_words" not in row.values:
+            return None
+        base = old = self.stored.get(id)
+        if old and (revision := int(row.text("revision") or 0)) != old.revision:
+            base = next((version for version in self._versions(id) if version.revision == revision), old)
+        parents = self._named_parents(row, base)
+        return self._news(old, {"parents": parents}, revision).get("parents") if old else parents
 
     def _named_parents(self, row: Row, base: Sense | None) -> tuple[str, ...]:
         """`parents` has ids. A person may type words there or in `parent_words`: whichever was changed counts."""
@@ -209,7 +227,7 @@ class _Merge(Matcher):
         return next((id for id in (name, self.restored(name)) if id in self.current), None)
 
     def _resolve(self, name: str) -> str:
-        found = [id] if (id := self._id(name)) else self._by_word.get(folded(name), [])
+        found = [named] if (named := self._id(name)) else self._by_word.get(folded(name), [])
         if len(found) > 1:
             raise DataError(f"the parent {name!r} has several senses; name one by its id: {', '.join(found[:10])}")
         if not found:
@@ -223,3 +241,8 @@ class _Merge(Matcher):
             for form in set(map(folded, sense.words)) if sense.status != "rejected" else ():
                 ids[form].append(sense.id)
         return ids
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Equal but for what some formats do not keep: the order of a list, and the kind of space."""
+    return set(one) == set(other) if isinstance(one, tuple) else bool(one.split() == other.split())

@@ -9,6 +9,9 @@ from lexarbor import hierarchy
 from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Store
 
+WEAKEST = 0.1
+"""A glossary covers many subjects, and weaker edges mostly hang one subject under another."""
+
 Link = tuple[float, str, str]
 """(score, child, parent)"""
 
@@ -79,4 +82,4 @@ def propose(group: list[Sense], scorer: hierarchy.PairScorer, tree: bool = False
         places = hierarchy.Taxonomy(fixed, terms.values(), scorer).attach(free, 1)
         return [(p.score, term.id, p.parent.id) for term, p in zip(free, places, strict=True) if p.parent]
     edges = hierarchy.build(terms.values(), tree=tree, scorer=scorer).edges
-    return [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
+    return [(edge.score, edge.child.id, edge.parent.id) for edge in edges if tree or edge.score >= WEAKEST]

@@ -63,7 +63,7 @@ class Review(Store):
     def undo(self, id: str, *, revision: int | None = None) -> Sense:
         """Take back the latest decision on an entry. Called again, it takes back the one before."""
         with self.transaction():
-            old, standing = self._as_read(id, revision), []
+            old, standing = self._as_read(id, revision), list[Sense]()
             for change in self.history(id):
                 if change.action == "undo":
                     standing.pop()

@@ -19,8 +19,9 @@ from lexarbor.sememes.tree import PLACEHOLDERS, Tree
 
 DECAY = 0.7
 """A node's weight, as a share of its parent's."""
-OTHER_SLOT = 0.6
-SHARPNESS = 1
+OTHER_SLOT = 0.7
+SHARPNESS = 2
+"""The power of the cosine of two sememes' vectors, which keeps distant ones near 0."""
 MAX_NODES = 100
 
 

@@ -70,7 +70,8 @@ def process_rows(
     def batches() -> Iterator[list[T]]:
         for rows in _chunks(source, chunk_rows):
             items: list[T] = []
-            waiting.append(marked := [])
+            marked: list[tuple[Row, DataError | None]] = []
+            waiting.append(marked)
             for row in rows:
                 try:
                     if row.problem:

@@ -54,7 +54,9 @@ def file_routes(workspace: Workspace) -> APIRouter:
         return asdict(await run_in_threadpool(lambda: import_rows(workspace.lexicon(create=True), rows)))
 
     @router.get("/export", response_class=Response)
-    def export(format: Annotated[str, Query(enum=list(EXTENSIONS))], reviewed: bool = False) -> Response:
+    def export(
+        format: Annotated[str, Query(description=", ".join(EXTENSIONS), pattern="^[a-z]{1,9}$")], reviewed: bool = False
+    ) -> Response:
         """The lexicon as a file."""
         name = workspace.path.stem + EXTENSIONS.get(format, "")
         with tempfile.TemporaryDirectory() as folder:

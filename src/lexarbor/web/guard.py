@@ -65,7 +65,7 @@ class Guard:
         await answer(scope, counted, protected)
 
     def _refusal(self, path: str, headers: Headers) -> HTTPException | None:
-        host, origin, api = headers.get("host", "").lower(), headers.get("origin"), path.startswith("/api")
+        host, origin, api = headers.get("host", "").lower(), headers.get("origin"), path.startswith("/api/")
         if not self.token and not is_loopback(_hostname(host)):
             return HTTPException(403, "this server answers only to localhost; start it with --token to use other names")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

@@ -29,7 +29,9 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
             entry=listed([sense])[0],
             paths=[listed([*lexicon().ancestors(above.id), above]) for above in parents if above.status != "rejected"],
             history=[
-                Past(time=change.time, action=change.action, before=change.before and EntryOut.of(change.before))
+                Past(
+                    time=change.time, action=change.action, before=EntryOut.of(change.before) if change.before else None
+                )
                 for change in lexicon().history(sense.id)
             ],
         )

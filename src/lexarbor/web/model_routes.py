@@ -5,10 +5,10 @@ from typing import Any
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 
-from lexarbor.errors import DataError
+from lexarbor.errors import DataError, UsageError
 from lexarbor.sememes.api import only
 from lexarbor.web.batcher import Batcher
-from lexarbor.web.schemas import Definitions, OneDefinition, Pairs, Predicted, PredictedRow, ScoredPair
+from lexarbor.web.schemas import Definitions, OneDefinition, Pairs, Predicted, PredictedRow, ScoredPair, Texts
 from lexarbor.web.workspace import Workspace
 
 
@@ -58,6 +58,22 @@ def model_routes(workspace: Workspace) -> APIRouter:
     @router.get("/senses")
     def discovered_senses(word: str) -> list[dict[str, Any]]:
         """The senses that the model given to `--senses` found for a word; none without one."""
-        return workspace.discovered(word)
+        return [
+            {
+                "tag": sense.tag,
+                "count": sense.count,
+                "translations": [translation.word for translation in sense.translations],
+                "neighbours": [neighbour.word for neighbour in sense.neighbours],
+                "examples": [example._asdict() for example in sense.examples],
+            }
+            for sense in (workspace.senses.senses(word) if workspace.senses else ())
+        ]
+
+    @router.post("/senses/tag")
+    def tag(body: Texts) -> list[dict[str, Any]]:
+        """The tokens of each text, and each token's sense."""
+        if not workspace.senses:
+            raise UsageError("start the server with --senses DIR")
+        return [tagged._asdict() for tagged in workspace.senses.tag(body.texts)]
 
     return router

@@ -93,6 +93,10 @@ class ScoredPair(BaseModel):
     is_a: bool | None
 
 
+class Texts(Strict):
+    texts: list[Text] = Field(max_length=MAX_BATCH)
+
+
 class EntryOut(BaseModel):
     id: str = Field(description="Empty for the prediction that an unknown word gets.")
     words: list[str]

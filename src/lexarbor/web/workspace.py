@@ -12,6 +12,7 @@ from lexarbor import sememes
 from lexarbor.errors import DataError, LexarborError
 from lexarbor.lexicon import Lexicon, Outcome, grow
 from lexarbor.records import Row, StrPath
+from lexarbor.senses import SenseModel
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,8 @@ class Workspace:
         senses: str | Path | None = None,
         threads: int | None = None,
     ) -> None:
-        self.path, self.model, self.hierarchy_model, self.senses = Path(path), model, hierarchy_model, senses
+        self.path, self.model, self.hierarchy_model = Path(path), model, hierarchy_model
+        self.senses = SenseModel(senses) if senses else None
         self.threads, self.job, self._lock = threads, Job(), threading.Lock()
         self.predictor = sememes.load(model, threads=threads)
         self._lexicon = self._open(self.path if self.path.exists() else None)
@@ -64,15 +66,6 @@ class Workspace:
         from lexarbor import hierarchy
 
         return hierarchy.load(self.hierarchy_model, self.threads)
-
-    @cached_property
-    def sense_model(self) -> Any:
-        from lexarbor import senses
-
-        return senses.load(self.senses) if self.senses else None
-
-    def discovered(self, word: str) -> list[dict[str, Any]]:
-        return []
 
     def start_growing(self, file: str, rows: Sequence[Row] | None, refresh: bool = False) -> None:
         lexicon = self.lexicon(create=True)

@@ -94,7 +94,7 @@ def read(lines: Iterator[str], file: str, suffix: str) -> Iterator[Row]:
             "parents": [ids[parent] for parent in above if parent in ids],
         }
         yield Row(
-            values | {field: str(graph.value(concept, ours[field], default="")) for field in _FIELDS},
+            values | {field: str(next(graph.objects(concept, ours[field]), "")) for field in _FIELDS},
             f"{file}, <{concept}>",
             0,
         )

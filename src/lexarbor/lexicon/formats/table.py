@@ -1,7 +1,7 @@
 """Entries as rows. Every importer yields such rows, so that one routine merges them all."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from lexarbor.errors import DataError
@@ -43,7 +43,7 @@ def words_of(row: Row, column: str = "word") -> tuple[str, ...]:
 
 def fields_of(row: Row) -> dict[str, Any]:
     """The fields of a `Sense` for which the row has a column, apart from its id and parents."""
-    readers = {
+    readers: dict[str, Callable[[str], Any]] = {
         "pos": part_of_speech, "definition": str, "kdml": clean_kdml, "model": str, "error": str,
         "confidence": _probability, "parent_score": _probability,
     }  # fmt: skip

@@ -20,7 +20,7 @@ export function predictView() {
       send("POST", "predict", {}, { definition: definition.value, word: word.value, pos: pos.value, top: 5, explain: true }),
     (best) =>
       best
-        ? fill(results, card(best), best.alternatives.length > 0 && [h("h2", t("Alternatives")), h(".cards", best.alternatives.map(card))])
+        ? fill(results, card(best), best.alternatives.length > 0 && [h("h2", t("Alternatives")), h(".stack", best.alternatives.map(card))])
         : fill(results, h("h2", t("Try")), h(".actions", EXAMPLES.map(example))),
     (error) => fill(results, h("p.problem", error.message)),
   );

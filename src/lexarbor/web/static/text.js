@@ -102,6 +102,7 @@ const ZH = {
   "Similarity of {} and {}": "“{}”与“{}”的相似度",
   "Not in the lexicon. This tree is predicted from the word alone.": "词库中没有这个词。下面的义原树仅根据词形预测。",
   "Senses found in the corpus": "从语料中发现的义项",
+  Near: "近邻",
   "{} uses": "{} 次",
 
   "Grow from a glossary": "用词表扩充词库",

@@ -27,16 +27,18 @@ export function wordsView() {
     h(
       ".canvas",
       h(".title", h("b.grow", translations.join(", ")), h("span.muted", t("{} uses", count.toLocaleString()))),
-      h("p", near.join(", ")),
-      examples.map((example) => h("p.muted", example)),
+      near.length > 0 && h("p", h("span.muted", t("Near")), " ", near.join(", ")),
+      examples.map(({ source, target }) => h("p.muted", source, h("br"), target)),
     );
 
+  // The corpus may know a word that neither the lexicon nor the sememe model does.
+  const unreadable = (error) => (error.status === 404 ? [] : Promise.reject(error));
   const update = latest(
     async (text, second) =>
       text &&
       Promise.all([
-        get("lookup", { word: text }),
-        get("nearest", { word: text, count: 12 }),
+        get("lookup", { word: text }).catch(unreadable),
+        get("nearest", { word: text, count: 12 }).catch(unreadable),
         get("senses", { word: text }),
         second && get("similarity", { word1: text, word2: second }),
       ]),
@@ -47,7 +49,7 @@ export function wordsView() {
       fill(
         results,
         alike && h("p.title.alike", t("Similarity of {} and {}", text, second), meter(alike.similarity, t("Similarity"))),
-        senses.map(sense),
+        senses.length + mined.length ? senses.map(sense) : h("p.muted", t("Nothing matches.")),
         mined.length > 0 && [h("h2", t("Senses found in the corpus")), h(".cards", mined.map(discovered))],
         near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)],
       );

@@ -1,2 +1,0 @@
-def splitter(model):
-    return lambda sense: [sense]

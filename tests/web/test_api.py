@@ -1,0 +1,161 @@
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+pytest.importorskip("fastapi_offline")
+pytest.importorskip("httpx")
+
+from fastapi.testclient import TestClient
+
+from lexarbor import sememes
+from lexarbor.errors import UsageError
+from lexarbor.web import Workspace, create_app, serve
+from lexarbor.web.batcher import Batcher
+
+TEACHER = {"id": "a/b?"}
+TOKEN = "a-token-for-this-test"
+
+
+@pytest.fixture
+def client(path):
+    with TestClient(create_app(Workspace(path, threads=1)), base_url="http://localhost:8000") as made:
+        yield made
+
+
+def test_predictions_are_the_librarys(client):
+    expected = sememes.predict("a young dog", top=3)
+    one = client.post("/api/predict", json={"definition": "a young dog", "top": 3}).json()
+    assert [found["kdml"] for found in (one, *one["alternatives"])] == [
+        p.kdml for p in (expected, *expected.alternatives)
+    ]
+    rows = client.post("/api/predict/batch", json={"entries": [{"definition": "?"}, {"definition": "a young dog"}]})
+    assert rows.json() == [
+        {"error": "the definition has no words"},
+        {"kdml": expected.kdml, "confidence": expected.confidence},
+    ]
+    pairs = [{"hyponym": "dog", "hypernym": "animal"}, {"hyponym": "animal", "hypernym": "dog"}]
+    assert [row["is_a"] for row in client.post("/api/hierarchy/score", json={"pairs": pairs}).json()] == [True, False]
+
+
+def test_waiting_requests_share_a_batch_and_get_their_own_answers():
+    batches = []
+
+    def work(items):
+        batches.append(items)
+        return [1 / item for item in items]
+
+    async def ask():
+        batched = Batcher(work)
+        with pytest.raises(ZeroDivisionError):
+            await batched([0])
+        return await asyncio.gather(batched([1, 2]), batched([]), batched([4]))
+
+    assert asyncio.run(ask()) == [[1, 0.5], [], [0.25]]
+    assert batches == [[0], [1, 2, 4]]
+
+
+def test_queries(client):
+    def get(route, **query):
+        return client.get(f"/api/{route}", params=query).raise_for_status().json()
+
+    assert [entry["id"] for entry in get("entries", status="predicted", order="confidence", limit=1)] == ["a/b?"]
+    assert get("entry", **TEACHER)["paths"][0][0]["children"] == 1
+    assert get("lookup", word="學校")[0]["id"] == get("children")[0]["id"] == "school"
+    assert get("nearest", word="{human|人}", count=1)[0]["entry"]["id"] == "person"
+    assert get("similarity", word1="person", word2="people") == {"similarity": 1}
+    assert "human|人" in get("vocabulary")["labels"]
+    assert "/api/entry" in client.get("/openapi.json").json()["paths"]
+    assert "http" not in client.get("/docs").text
+
+
+def test_of_many_who_edit_one_revision_only_one_succeeds(client):
+    def edit(number):
+        return client.patch("/api/entry", params=TEACHER, json={"revision": 1, "definition": f"edit {number}"})
+
+    with ThreadPoolExecutor(8) as pool:
+        statuses = [reply.status_code for reply in pool.map(edit, range(8))]
+    assert sorted(statuses) == [200] + [409] * 7
+    assert client.get("/api/entry", params=TEACHER).json()["entry"]["definition"] == f"edit {statuses.index(200)}"
+
+
+@pytest.mark.parametrize(
+    "body, status, message",
+    [
+        (b'{"status": "accepted"}', 422, "revision"),
+        (b'{"revision": 1, "kdlm": "{a}"}', 422, "kdlm"),
+        (b'{"revision": 1, "kdml": "{a"}', 422, "character 3"),
+        (b'{"revision": 1, "trees": [{"head": "a:b={c}"}]}', 422, "punctuation"),
+        (b'{"revision": 1, "definition": "\\ud800"}', 422, "definition"),
+        (b'{"revision": 1, "parents": ["nobody"]}', 404, "nobody"),
+        (b'{"revision": 1, "trees": [' + b'{"head": "a", "children": [' * 200 + b"]}" * 201, 422, ""),
+        (b"[" * 100_000, 400, ""),
+        (b" " * 2_000_001, 413, "larger than 2 MB"),
+        (iter([b" " * 1_500_000] * 2), 413, "larger than 2 MB"),
+    ],
+    ids=range(10),
+)
+def test_bad_edits_are_refused(client, body, status, message):
+    reply = client.patch("/api/entry", params=TEACHER, content=body, headers={"content-type": "application/json"})
+    assert reply.status_code == status and message in reply.json()["detail"]
+    assert client.get("/api/entry", params=TEACHER).json()["entry"]["revision"] == 1
+
+
+def test_a_batch_has_a_limit(client):
+    reply = client.post("/api/predict/batch", json={"entries": [{"definition": "a dog"}] * 1001})
+    assert reply.status_code == 422 and "at most 1000" in reply.json()["detail"]
+
+
+# These requests go to the application in this process; no socket is opened.
+@pytest.mark.parametrize(
+    "headers, status",
+    [
+        ({"host": "127.0.0.1:8000", "origin": "http://127.0.0.1:8000"}, 200),
+        ({"host": "[::1]:8000"}, 200),
+        ({"host": "other.example"}, 403),
+        ({"host": "localhost.other.example", "origin": "http://localhost.other.example"}, 403),
+        ({"origin": "http://other.example"}, 403),
+        ({"origin": "http://localhost:9000"}, 403),
+        ({"origin": "null"}, 403),
+        ({"sec-fetch-site": "cross-site"}, 403),
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers, status):
+    assert client.get("/api/info", headers=headers).status_code == status
+
+
+def test_a_token_guards_the_api(path):
+    client = TestClient(create_app(Workspace(path), TOKEN), base_url="http://lab.example")
+    right = {"authorization": f"Bearer {TOKEN}"}
+    tries = ({}, {"authorization": "Bearer other"}, right | {"origin": "http://other.example"}, right)
+    assert [client.get("/api/info", headers=headers).status_code for headers in tries] == [401, 401, 403, 200]
+    assert client.get("/").status_code == 200
+
+
+def test_off_loopback_there_is_always_a_token(path, monkeypatch):
+    def stop(workspace, token):
+        raise LookupError(token)
+
+    monkeypatch.setattr("lexarbor.web.app.create_app", stop)  # before anything listens
+    for host, needed in (("lab.example", True), ("0.0.0.0", True), ("", True), ("127.0.0.1", False)):
+        with pytest.raises(LookupError) as stopped:
+            serve(None, host)
+        assert bool(stopped.value.args[0]) == needed
+    with pytest.raises(UsageError, match="at least 16"):
+        serve(None, token="short")
+
+
+def test_upload_export_and_import(tmp_path):
+    client = TestClient(create_app(Workspace(path := tmp_path / "new.db", threads=1)), base_url="http://localhost")
+    refused = client.post("/api/grow", params={"name": "../词表.csv"}, content=b"term\ndog\n")
+    assert refused.json()["detail"].startswith("../词表.csv, line 1: the header has no column")
+    assert client.get("/api/entries").json() == [] and not path.exists()
+
+    client.post("/api/grow", params={"name": "a.csv"}, content=b"word,definition\ndog,a pet\ncat,\n").raise_for_status()
+    while (job := client.get("/api/grow").json())["state"] == "running":
+        time.sleep(0.05)
+    assert job["outcome"]["added"] == 2 and job["outcome"]["messages"][0].startswith("a.csv, line 3")
+    sheet = client.get("/api/export", params={"format": "csv"}).content.replace(b"a pet", b"a hound")
+    assert client.post("/api/import", params={"name": "b.csv"}, content=sheet).json()["updated"] == 1
+    assert client.get("/api/lookup", params={"word": "dog"}).json()[0]["definition"] == "a hound"
