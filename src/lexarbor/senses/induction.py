@@ -74,7 +74,7 @@ def affinity_clusters(similarity: np.ndarray, seed: int) -> np.ndarray:
 
     if len(similarity) == 2:  # their one similarity would be its own median
         return np.array([0, similarity[0, 1] < SAME_SENSE])
-    preference = np.median(squareform(similarity, checks=False))
+    preference = np.median(squareform(similarity, checks=False)) + 0.02  # of three items, one ties with the median
     with warnings.catch_warnings(action="ignore"):  # if it does not converge, all are given one label
         return affinity_propagation(similarity, preference=preference, damping=0.7, random_state=seed)[1]
 

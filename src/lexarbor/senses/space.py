@@ -34,12 +34,14 @@ def ppmi(counts: sparse.csr_array, smoothing: float = 0.75, shift: float = 0.0) 
 
 def reduced(matrix: sparse.csr_array, dimensions: int, power: float, rng: np.random.Generator) -> np.ndarray:
     """Centred unit rows of U·S^power, by the randomised SVD of Halko et al. (2011)."""
-    basis = rng.standard_normal((matrix.shape[1], min(dimensions + 16, *matrix.shape)), dtype=np.float32)
+    rank = min(dimensions, max(6, len(matrix.indptr) // 10))  # with as many axes as words, all would be unrelated
+    basis = rng.standard_normal((matrix.shape[1], min(rank + 16, *matrix.shape)), dtype=np.float32)
     for _ in range(2):
         basis = linalg.qr(matrix.T @ (matrix @ basis), mode="economic", check_finite=False)[0]
     rows = matrix @ basis
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:dimensions]
+    kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:rank]
+    power = power if rank == dimensions else 1  # in a small corpus the lesser axes are noise
     vectors = unit(rows @ (axes[:, kept] * variances[kept] ** ((power - 1) / 2)).astype(np.float32))
     vectors = unit(vectors - vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True))
     return np.pad(vectors, ((0, 0), (0, dimensions - len(kept))))

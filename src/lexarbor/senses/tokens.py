@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -11,7 +11,7 @@ from lexarbor.errors import require
 from lexarbor.text import has_han, simplified
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
-_GLUED_STOP = re.compile(r"\w[.,!?;:。，！？।،](?!\S)|\w[。，！？]")
+_GLUED_STOP = re.compile(r"[^\s.,!?](?:[,!?।،](?!\S)|[。，！？]|\.[ \r]*$)", re.MULTILINE)
 _FREE_STOP = re.compile(r"(?<!\S)[.,!?;:。，！？।،](?!\S)")
 _ENTITY = re.compile(r"&(?:apos|quot|amp|lt|gt|#91|#93|#124);")
 
@@ -45,13 +45,13 @@ def _token_pattern() -> re.Pattern[str]:
     return re.compile(rf"{elided}|{clitic}|{word}|{_ENTITY.pattern}|\.+|\S")
 
 
-def _segment(text: str) -> list[str]:
-    """Chinese words, as written. The segmenter knows simplified characters, so it reads those."""
+def _segment(text: str, guess: bool = False) -> list[str]:
+    """Chinese words, as written. With `guess` the segmenter may coin words: mostly names, but also 我花."""
     require_segmenter()
     import rjieba
 
-    plain = simplified(text)
-    words: list[str] = rjieba.cut(plain)
+    plain = simplified(text)  # the script that its dictionary is in
+    words: list[str] = rjieba.cut(plain, guess)
     if plain == text or len(plain) != len(text):
         return words
     written, start = [], 0
@@ -91,28 +91,32 @@ class Tokenizer:
         return tokens
 
 
-def tokenize(text: str, known: Container[str]) -> list[str]:
-    """Split new text, raw or tokenized, to suit a model that knows the canonical forms in `known`."""
+def tokenize(text: str, known: Mapping[str, int]) -> list[str]:
+    """Split new text, raw or tokenized, to suit a model. `known` has its words' ranks by frequency."""
     chunks = text.split()
     segmented = sum(map(has_han, chunks)) > 2 and all(len(run) <= 8 for run in _HAN_RUN.findall(text))
     segmented = segmented and is_segmented(text) and not _GLUED_STOP.search(text)
     tokens = []
-    for chunk in chunks:
-        if canonical(chunk) in known and not (chunk is chunks[-1] and chunk.endswith(".")):
+    for place, chunk in enumerate(chunks, 1):
+        if canonical(chunk) in known and not (place == len(chunks) and chunk.endswith(".")):
             tokens.append(chunk)
             continue
         for token in _token_pattern().findall(chunk):
             if segmented or not has_han(token) or canonical(token) in known:
                 tokens.append(token)
             else:
-                tokens += [part for word in _segment(token) for part in _known_parts(word, known)]
+                tokens += [part for word in _segment(token, guess=True) for part in _known_parts(word, known)]
     return tokens
 
 
-def _known_parts(word: str, known: Container[str]) -> Sequence[str]:
-    """An unknown Chinese compound as two known words, if it is such."""
-    if len(word) > 2 and has_han(word) and canonical(word) not in known:
-        for cut in sorted(range(1, len(word)), key=lambda cut: abs(2 * cut - len(word) - 0.5))[:2]:
-            if canonical(word[:cut]) in known and canonical(word[cut:]) in known:
-                return word[:cut], word[cut:]
+def _known_parts(word: str, known: Mapping[str, int]) -> Sequence[str]:
+    """An unknown Chinese word as known ones: if it was coined around a very common word, or is a compound of two."""
+    if len(word) < 2 or canonical(word) in known or not has_han(word):
+        return (word,)
+    parts = _segment(word)
+    if 0 <= min(known.get(canonical(part), -1) for part in parts) < 60:
+        return parts
+    for cut in (len(word) // 2 + len(word) % 2, len(word) // 2) if len(word) > 2 else ():
+        if canonical(word[:cut]) in known and canonical(word[cut:]) in known:
+            return word[:cut], word[cut:]
     return (word,)
