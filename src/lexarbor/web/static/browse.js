@@ -104,8 +104,8 @@ export function browseView() {
   );
   const onsubmit = async (event) => {
     event.preventDefault();
-    await search();
-    if (found?.length) location.hash = link("browse", { id: found[0].id });
+    const [first] = (await search()) ?? [];
+    if (first) location.hash = link("browse", { id: first.id });
     query.blur();
   };
   const form = h("form.search", { onsubmit }, field, query);

@@ -35,6 +35,7 @@ export function latest(load, show, fail = (error) => toast(error.message, true))
     try {
       const result = await load(...values);
       if (call === calls) show(result, ...values);
+      return result;
     } catch (error) {
       if (call === calls) fail(error);
     }

@@ -1,0 +1,91 @@
+"""Kill `grow` and the server at random moments, and check the lexicon after each.
+
+    python benchmarks/lexicon_crashes.py [KILLS]
+
+A client edits one entry throughout. Every edit that was acknowledged must be in that entry's history. Needs the `web`
+extra and httpx.
+"""
+
+import random
+import re
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import httpx
+
+from lexarbor.cli.common import print_table
+from lexarbor.lexicon import Lexicon, Sense
+from lexarbor.records import write_rows
+
+LEXARBOR = [sys.executable, "-m", "lexarbor"]
+ROWS = 150
+
+
+def kill_grow(path, moments, acknowledged):
+    """Every other kill waits for a write to begin, since a moment drawn blindly seldom falls in one."""
+    nouns, batch = ("dog", "tool", "house", "song", "river"), moments.random()
+    rows = ({"word": f"w{batch}-{n}", "definition": f"a kind of {nouns[n % 5]}", "group": batch} for n in range(ROWS))
+    write_rows(glossary := path.with_suffix(".csv"), rows)
+    with Lexicon(path) as lexicon:
+        acknowledged.append(lexicon.update("edited", definition=f"edit {len(acknowledged)}").definition)
+    command = [*LEXARBOR, "grow", "-i", glossary, "-o", path, "--threads", "1"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        if len(acknowledged) % 2:
+            time.sleep(moments.uniform(0, 1))
+        else:
+            while process.poll() is None and not journal(path).exists():
+                time.sleep(0.0002)
+            time.sleep(moments.uniform(0, 0.004))
+        process.kill()
+    return process.returncode != 0
+
+
+def kill_server(path, moments, acknowledged):
+    with subprocess.Popen([*LEXARBOR, "serve", path, "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
+        address = re.search(r"http://\S+", process.stderr.readline())[0]
+        with httpx.Client(base_url=address, params={"id": "edited"}, trust_env=False, timeout=60) as client:
+            reply = client.get("api/entry")
+            (timer := threading.Timer(moments.uniform(0, 0.2), process.kill)).start()
+            with suppress(httpx.TransportError):
+                while True:
+                    edit = {"revision": reply.json()["entry"]["revision"], "definition": f"edit {len(acknowledged)}."}
+                    reply = client.patch("api/entry", json=edit).raise_for_status()
+                    acknowledged.append(edit["definition"])
+        timer.join()
+    return True
+
+
+def journal(path):
+    return path.with_name(f"{path.name}-journal")
+
+
+def check(path, acknowledged):
+    """Whether the file is sound, and how many acknowledged edits it lacks."""
+    with Lexicon(path) as lexicon, closing(sqlite3.connect(path)) as db:
+        versions = [lexicon["edited"], *(change.before for change in lexicon.history("edited")[1:])]
+        sound = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    return sound, len(set(acknowledged) - {version.definition for version in versions})
+
+
+def trial(path, kill, count):
+    with Lexicon(path, create=True) as lexicon:
+        lexicon.save([(None, Sense("edited", ("edited",), kdml="{human|人}", status="accepted"))], "import")
+    moments, acknowledged, results = random.Random(0), [], []
+    while len(results) < count:
+        if kill(path, moments, acknowledged):  # a run that finished first is no kill
+            results.append((journal(path).exists(), *check(path, acknowledged)))
+    in_write, sound, lost = zip(*results, strict=True)
+    return kill.__name__.removeprefix("kill_"), count, sum(in_write), sum(sound), len(acknowledged), max(lost)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        count = int(sys.argv[1]) if sys.argv[1:] else 50
+        table = [trial(Path(folder) / f"{kill.__name__}.db", kill, count) for kill in (kill_grow, kill_server)]
+    print_table(("killed", "times", "during a write", "opens and is sound", "edits acknowledged", "lost"), table)
