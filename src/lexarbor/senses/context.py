@@ -11,7 +11,7 @@ WINDOW = 12
 _OFFSETS = np.array([side * distance for distance in range(1, WINDOW + 1) for side in (-1, 1)])
 NEAR = 4
 """The closest words also count as themselves, through a table of hashed (sense, place, word) weights."""
-_NEARNESS = (np.abs(_OFFSETS) ** -1.4).astype(np.float32)
+_NEARNESS = (np.abs(_OFFSETS) ** -0.8).astype(np.float32)
 
 
 class Reader(NamedTuple):

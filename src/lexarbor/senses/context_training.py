@@ -1,5 +1,7 @@
 """Training of the default tagger, and the multi-prototype baseline, which shares its features."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from lexarbor.senses.arrays import owners, sample_by_key, starts_of, unit
@@ -8,9 +10,9 @@ from lexarbor.senses.context import ContextTagger, Reader, collocation_keys, wei
 from lexarbor.senses.corpus import Text, first_rows, pair_counts
 from lexarbor.senses.vectors import Tagging, salience
 
-TOPIC_DIMENSIONS = 128
+TOPIC_DIMENSIONS = 200
 CHUNK = 50_000
-EXAMPLES = 1500
+EXAMPLES = 1000
 """The most tokens of one sense in an epoch."""
 
 
@@ -23,7 +25,7 @@ def topic_space(words: np.ndarray, senses: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def reader_of(source: Text, topic: np.ndarray, syntax: np.ndarray) -> Reader:
-    topic = topic * salience(source.counts[: len(topic)])[:, None]
+    topic = topic * np.sqrt(salience(source.counts[: len(topic)]))[:, None]
     return Reader(np.pad(topic, ((0, 1), (0, 0))), np.pad(syntax, ((0, 1), (0, 0))))
 
 
@@ -50,7 +52,7 @@ def _descend(
                 score += w[d] * x[d]
             for key in keys[n]:
                 score += collocations[(key + row) & (len(collocations) - 1)]
-            scores[k] = np.exp(min(max(score, -30.0), 30.0))
+            scores[k] = np.exp(min(max(score, -600.0), 600.0))
             total += scores[k]
         for k in range(sizes[n]):
             row = firsts[n] + k
@@ -62,32 +64,74 @@ def _descend(
                 collocations[(key + row) & (len(collocations) - 1)] += step / 2
 
 
+class _Examples:
+    """The tokens of ambiguous words that a kept translation labels. A sense is known here by its row of weights."""
+
+    def __init__(self, source: Text, senses: Tagging, sure: np.ndarray, reader: Reader, seed: int) -> None:
+        self.source, self.reader, self.rng = source, reader, np.random.default_rng(seed)
+        self.sizes = np.diff(senses.starts)
+        self.first = weight_rows(self.sizes)
+        self.ambiguous = self.sizes[owners(senses.starts)] > 1
+        self.tokens = np.flatnonzero(sure & self.ambiguous[senses.rows])
+        self.rows = (np.cumsum(self.ambiguous, dtype=np.int32) - 1)[senses.rows[self.tokens]]
+
+    def chunks(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+        """A new sample in random order: words, senses, features and nearest words."""
+        sample = self.rng.permutation(sample_by_key(self.rows, EXAMPLES, self.rng))
+        for start in range(0, len(sample), CHUNK):
+            chunk = sample[start : start + CHUNK]
+            tokens, source = self.tokens[chunk], self.source
+            yield source.tokens[tokens], self.rows[chunk], *self.reader.read(source.tokens, source.starts, tokens)
+
+
+def _counted(examples: _Examples, collocations: np.ndarray) -> np.ndarray:
+    """How each sense's mean context differs from its word's. Naive Bayes for the words beside it is added in place."""
+    first, word = examples.first, owners(examples.first)
+    sums = np.zeros((len(word), examples.reader.topic.shape[1]), dtype=np.float32)
+    seen = []
+    for _, rows, features, near in examples.chunks():
+        present, place = np.unique(rows, return_inverse=True)
+        members = pair_counts(place, np.arange(len(rows)), (len(present), len(rows)))
+        sums[present] += members @ features[:, : sums.shape[1]]
+        seen.append(np.column_stack([rows, near[:, :2]]))
+    rows, *beside = np.concatenate(seen).T
+    counts = np.bincount(rows, minlength=len(word)).astype(np.float32)
+    of_word = pair_counts(word, np.arange(len(word)), (len(first) - 1, len(word)))
+    share = (counts + 0.1) / (of_word @ (counts + 0.1))[word]
+    for side, words in enumerate(beside):
+        together = pair_counts(rows, words, (len(word), len(examples.reader.topic)))
+        totals = (of_word @ together)[word].tocoo()
+        odds = np.log((together[totals.row, totals.col] / share[totals.row] + 6) / (totals.data + 6))
+        strong = np.abs(odds) > 0.2  # the rest would only crowd the table
+        keys = collocation_keys(totals.col[strong, None])[:, side] + totals.row[strong]
+        np.add.at(collocations, keys % len(collocations), 2 * odds[strong])
+    return (sums - share[:, None] * (of_word @ sums)[word]) / (counts[:, None] + 3)
+
+
 def train_tagger(
     source: Text, senses: Tagging, sure: np.ndarray, reader: Reader, meanings: np.ndarray, seed: int
 ) -> ContextTagger:
-    """Learn from the tokens that a kept translation labels. `meanings` has the senses' vectors in the topic space."""
-    rng = np.random.default_rng(seed)
-    sizes = np.diff(senses.starts)
-    first, ambiguous = weight_rows(sizes), sizes[owners(senses.starts)] > 1
-    labelled = np.flatnonzero(sure & ambiguous[senses.rows])
-    counts = np.bincount(senses.rows[labelled], minlength=len(ambiguous))[ambiguous] + 1
-    weights = np.zeros((first[-1], reader.topic.shape[1] + 2 * reader.syntax.shape[1] + 1), dtype=np.float32)
-    # A sense with few examples stays near this start: it is chosen where the context is like its meaning.
-    weights[:, : meanings.shape[1]] = 15 * meanings[ambiguous]
-    collocations = np.zeros(1 << int(np.clip(np.log2(len(labelled) + 1), 12, 22)), dtype=np.float32)
+    """`meanings` has each sense's translations as a vector in the topic space.
+
+    Most senses have few examples. Their weights stay near where they start: for a context that is like the sense's
+    translations, and like the contexts in which it was seen.
+    """
+    examples = _Examples(source, senses, sure, reader, seed)
+    first, sizes, topics = examples.first, examples.sizes, reader.topic.shape[1]
+    weights = np.zeros((first[-1], topics + 2 * reader.syntax.shape[1] + 1), dtype=np.float32)
+    learned, counted = np.zeros((2, 1 << int(np.clip(np.log2(len(examples.rows) + 1) + 3, 12, 23))), dtype=np.float32)
+    if not len(examples.rows):
+        return ContextTagger(reader, weights, learned)
+    weights[:, :topics] = 50 * meanings[examples.ambiguous] + 25 * _counted(examples, counted)
+    counts = np.bincount(examples.rows, minlength=len(weights)) + 1
     # With the sample's own prior held fixed, the weights learn the evidence alone.
     offsets = np.log(np.minimum(counts, EXAMPLES)).astype(np.float32)
-    for epoch in range(2):
-        sample = rng.permutation(labelled[sample_by_key(senses.rows[labelled], EXAMPLES, rng)])
-        for start in range(0, len(sample), CHUNK):
-            tokens = sample[start : start + CHUNK]
-            features, near = reader.read(source.tokens, source.starts, tokens)
-            words = source.tokens[tokens]
-            answers = senses.rows[tokens] - senses.starts[words]
-            examples = features, collocation_keys(near), first[words], sizes[words], answers
-            _descend(weights, collocations, offsets, *examples, 0.2 / (1 + epoch), np.empty(sizes.max()))
+    for rate in (0.5, 0.25):
+        for words, rows, features, near in examples.chunks():
+            chunk = features, collocation_keys(near), first[words], sizes[words], rows - first[words]
+            _descend(weights, learned, offsets, *chunk, rate, np.empty(sizes.max()))
     weights[:, -1] += np.log(counts) / 2  # half the prior, since new text is seldom like the corpus
-    return ContextTagger(reader, weights, collocations)
+    return ContextTagger(reader, weights, learned + counted)
 
 
 def prototypes(source: Text, reader: Reader, each: int, seed: int) -> Tagging:

@@ -123,14 +123,11 @@ def train(
     lines, done = len(starts) - 1, 0
     for _ in range(epochs):
         for block in np.array_split(rng.permutation(lines), max(lines // 20_000, 4)):
-            rate = np.float32(RATE * max(1 - done / (epochs * lines), 0.02))
+            rate = np.float32(0.2 * max(1 - done / (epochs * lines), 0.02))
             _learn(network, rows, starts, block, np.roll(pool, rng.integers(len(pool))), log_noise, rate, *scratch)
             done += len(block)
             advance(len(block))
     return network
-
-
-RATE = 0.15
 
 
 @compiled()

@@ -155,7 +155,8 @@ class _Run:
 
     def blend(self) -> Arrays:
         single, senses = self._blended(self.single), self._blended(self.senses)
-        topic, meanings = context_training.topic_space(single, senses)
+        meanings = vectors.translated(self.senses, np.where(self.sure, self.best, -1), self.target, self.space)
+        topic, meanings = context_training.topic_space(single, meanings)
         reader = context_training.reader_of(self.source, topic, self.space.syntax)
         tagger = context_training.train_tagger(self.source, self.senses, self.sure, reader, meanings, self.options.seed)
         halved = {

@@ -32,7 +32,8 @@ def salience(counts: np.ndarray) -> np.ndarray:
     return (common / (common + counts / counts.sum())).astype(np.float32)
 
 
-def _translated(tagging: Tagging, best: np.ndarray, target: Text, space: Space) -> np.ndarray:
+def translated(tagging: Tagging, best: np.ndarray, target: Text, space: Space) -> np.ndarray:
+    """The mean of a row's translations, in which the rarer ones count for more than their share."""
     words = len(space.target)
     linked = pair_counts(tagging.rows, best, (tagging.starts[-1], words)).power(0.4)
     rarity = np.log(len(target.tokens) / target.counts[:words] / 20).clip(0.1).astype(np.float32) ** 2
@@ -82,7 +83,7 @@ def blended(tagging: Tagging, best: np.ndarray, source: Text, target: Text, spac
     """A sum of four things in the bilingual space: a sense's translations, its lines, its word, and its spelling."""
     owner = owners(tagging.starts)
     share = (tagging.counts / source.counts[owner]).astype(np.float32)[:, None]
-    vectors = _translated(tagging, best, target, space)
+    vectors = translated(tagging, best, target, space)
     vectors += 0.7 * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
     vectors = unit(vectors + 0.3 * share * space.source[owner])
     return unit(vectors + 0.75 * _spelled(vectors, tagging, source))

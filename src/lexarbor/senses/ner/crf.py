@@ -49,7 +49,10 @@ def _sequences(
         rows = model.rows(lines, settings.tagger)
     else:
         rows = np.array([model.number(token) for line in lines for token in line], dtype=np.int64)
-    end = 0
+    # Most names are unknown words, but their first and last characters are known ones.
+    ends = np.array([(model.number(token[0]), model.number(token[-1])) for line in lines for token in line], dtype=int)
+    ends = np.where(ends >= 0, model.table("senses" if settings.features == "senses" else "single").starts[ends], -1)
+    rows, end = np.column_stack([rows, ends.reshape(-1, 2)]), 0
     for line in lines:
         start, end = end, end + len(line)
         yield list(token_features(line, None if settings.features == "none" else codes[rows[start:end]]))
@@ -80,7 +83,12 @@ def train(
         if settings.features != "none":
             vectors = model.table(settings.features).vectors
             codes = dense_codes(vectors) if settings.dense else cluster_codes(vectors, settings.seed)
-        parameters = {"c1": C1, "c2": C2, "max_iterations": settings.iterations, "feature.possible_transitions": True}
+        parameters = {
+            "c1": 0.05,
+            "c2": 0.02,
+            "max_iterations": settings.iterations,
+            "feature.possible_transitions": True,
+        }
         trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
         sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes)
         for features, sentence in zip(sequences, sentences, strict=True):
@@ -94,9 +102,6 @@ def train(
             folder, KIND, {"settings": asdict(settings), "senses": senses, "sha256": _sha256(folder / "crf.bin")}
         )
     return Recogniser(output, model)
-
-
-C1, C2 = 0.0, 0.3
 
 
 class Recogniser:

@@ -58,26 +58,19 @@ def _spelling(token: str) -> tuple[str, ...]:
 
 
 def token_features(tokens: Sequence[str], codes: np.ndarray | None) -> Iterator[list[str] | dict[str, float]]:
-    """`codes` has a row a token, from `cluster_codes` or `dense_codes`; None gives the baseline."""
+    """`codes` has three rows a token: its own, its first character's and its last's. None gives the baseline."""
     words = ["<s>"] * WINDOW + list(tokens) + ["</s>"] * WINDOW
     rows = [] if codes is None else codes.tolist()
     for at, token in enumerate(tokens):
         a, b, c, d, e = words[at : at + 2 * WINDOW + 1]
-        features = [
-            f"-2={a}",
-            f"-1={b}",
-            f"0={c}",
-            f"1={d}",
-            f"2={e}",
-            f"-1,0={b} {c}",
-            f"0,1={c} {d}",
-            *_spelling(token),
-        ]
-        around = [(place - at, rows[place]) for place in range(max(at - WINDOW, 0), min(at + WINDOW + 1, len(rows)))]
-        if codes is not None and codes.dtype.kind == "f":
+        features = [f"-2={a}", f"-1={b}", f"0={c}", f"1={d}", f"2={e}", f"-1,0={b} {c}", f"0,1={c} {d}"]
+        features += _spelling(token)
+        around = [(k - at, rows[k][0]) for k in range(max(at - WINDOW, 0), min(at + WINDOW + 1, len(rows)))]
+        if codes is None:
+            yield features
+        elif codes.dtype.kind == "f":
             values = {f"v{offset},{k}": value for offset, row in around for k, value in enumerate(row) if value}
             yield dict.fromkeys(features, 1.0) | values
         else:
-            yield features + [
-                f"c{offset},{k}={code}" for offset, row in around for k, code in enumerate(row[: 4 - abs(offset)])
-            ]
+            features += [f"c{offset},{k}={n}" for offset, row in around for k, n in enumerate(row[: 3 - abs(offset)])]
+            yield [*features, f"first={rows[at][1][1]}", f"last={rows[at][2][1]}"]
