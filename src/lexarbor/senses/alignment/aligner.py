@@ -107,7 +107,8 @@ class _Aligner:
         """The lines with the most pairs of rare words, up to a share of the work. They get finer and more passes."""
         source, target = self.texts
         rare = [text.sum_by_line((text.counts < 100)[text.tokens]) + 1 for text in self.texts]
-        order = np.argsort(-rare[0] * rare[1] * usable, kind="stable")[: usable.sum()]
+        short = source.lengths * target.lengths < 200**2  # or one outsize line would take the whole share
+        order = np.argsort(-(rare[0] * rare[1] * short + 1) * usable, kind="stable")[: usable.sum()]
         work = np.cumsum((source.lengths * target.lengths)[order])
         return np.sort(order[work <= max(1_200_000, work[-1] // 40)])
 
@@ -119,7 +120,8 @@ class _Aligner:
 
     def blocks(self, lines: np.ndarray) -> list[np.ndarray]:
         source, target = (text.lengths for text in self.texts)
-        blocks = np.array_split(lines, min((source[lines] * target[lines]).sum() // BLOCK + 1, len(lines)))
+        # Each block keeps its own jump counts until the pass ends, so their number is capped.
+        blocks = np.array_split(lines, min((source[lines] * target[lines]).sum() // BLOCK + 1, len(lines), 48))
         # Lines of one shape run together, which the processor predicts better.
         return [block[np.lexsort((source[block], target[block]))] for block in blocks]
 
@@ -172,7 +174,7 @@ def align(source: Text, target: Text, threads: int | None = None, progress: Prog
     with progress("aligning", len(schedule)) as advance:
         for number, (stage, lines) in enumerate(schedule):
             stride = model.size // 400_000 + 1 if lines is model.lines else 1
-            settings = Settings(stage, number, stride, rare)
+            settings = Settings(stage, number, stride, rare, coarse=0.25 if number < 3 else 1.0)
             results = thread_map(partial(model.expect, settings), model.blocks(lines), threads)
             if stage != DECODE:
                 model.maximise(stage, results)

@@ -48,6 +48,7 @@ class Settings(NamedTuple):
     seed: int
     stride: int  # jumps are counted on one line in this many
     rare: float  # the rarity past which spelling is consulted
+    coarse: float  # but not in lines with a larger quantum than this
 
 
 class Direction(NamedTuple):
@@ -62,7 +63,7 @@ class Direction(NamedTuple):
     own: np.ndarray  # the line's own links to the word that first stands here
 
 
-@compiled(allocates=False)
+@compiled(allocates=False, inline=True)
 def _prepare(language: Language, line: int, long: bool, direction: Direction) -> None:
     start, before = language.starts[line], KINDS
     for j in range(language.starts[line + 1] - start):
@@ -180,7 +181,9 @@ def align_block(
             backward.own[backward.first[i]] += weight
             forward.own[forward.first[j]] += weight
             links[old] = 0
-        _emissions(source, target, line, pairs, part_pairs, own, backward, forward, settings.rare)
+        quantum = quanta[line]
+        rare = settings.rare if quantum <= settings.coarse else np.inf
+        _emissions(source, target, line, pairs, part_pairs, own, backward, forward, rare)
 
         learn = stage == HMM and (long or line % settings.stride == 0)
         for side, jumps, words, emitters in ((forward, target_jumps, m, n), (backward, source_jumps, n, m)):
@@ -202,7 +205,6 @@ def align_block(
                     work,
                 )
 
-        quantum = quanta[line]
         owed = quantum * ((line * 0.6180339887 + settings.seed * 0.7548776662) % 1)
         for i in range(n):
             for j in range(m):

@@ -42,7 +42,7 @@ def letters_of(words: Sequence[str]) -> np.ndarray:
     )
 
 
-@compiled(allocates=False)
+@compiled(allocates=False, inline=True)
 def likeness(source: np.ndarray, s: int, target: np.ndarray, t: int) -> float:
     """How surely two words are cognates, names or numbers in common, from their longest common subsequence."""
     if source[s, LETTERS] & target[t, LETTERS] == 0:
