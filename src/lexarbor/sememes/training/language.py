@@ -11,11 +11,10 @@ import torch
 from tokenizers import Tokenizer
 from torch import nn
 
-from lexarbor.models import find_model, load_tokenizer
+from lexarbor.models import load_tokenizer
 from lexarbor.neural.encoder import Encoder, EncoderShape, load_pretrained, prune
 from lexarbor.neural.loop import Schedule, fit
 from lexarbor.sememes import metrics
-from lexarbor.sememes.api import KIND
 from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.engine import Engine, read_settings
 from lexarbor.sememes.entries import Entry
@@ -57,11 +56,12 @@ class Trainee:
         self.continued = bool(parent and (parent / language).is_dir())
         self.inherited: dict[str, torch.Tensor] = {}
         shape, vocabulary = methods.decoder_shape(recipe.method, recipe.size), Vocabulary()
-        source = find_model(None, KIND) / "en"
+        self.choosers = methods.untuned_choosers(shape)
         if parent:
             source = parent / (language if self.continued else "en" if language == "zh" else "zh")
             settings, vocabulary = read_settings(source)
             shape, self.inherited = DecoderShape(**settings["decoder"]), exported_weights(source)
+            self.choosers = {name: Chooser(**fields) for name, fields in settings["choosers"].items()}
         if self.continued:
             encoder, self.tokenizer = (
                 Encoder(EncoderShape(**settings["encoder"])),
@@ -72,12 +72,6 @@ class Trainee:
             self.inherited = {name: value for name, value in self.inherited.items() if name.startswith("decoder.")}
         self.vocabulary = vocabulary.extended(sample.tree for sample in corpus.samples if sample.tree)
         self.network, self.shape = Network(encoder, shape, self.vocabulary), shape
-        # Until validation data tunes them, votes are weighed as in the parent or in the bundled model.
-        choosers = read_settings(source)[0]["choosers"]
-        self.choosers = {
-            name: Chooser(**fields) if parent else Chooser(*methods.mixture_for(shape), evidence=fields["evidence"])
-            for name, fields in choosers.items()
-        }
         for entries in ([sample.entry for sample in corpus.samples], [example.entry for example in corpus.valid]):
             readable_jobs(self.engine(), entries)
 
@@ -114,15 +108,15 @@ class Trainee:
         if self.corpus.language == "zh":  # the low layers align the two languages, and leaving them is faster
             for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
                 module.requires_grad_(False)
-        parts = [
-            list(encoder.parameters()),
-            [reader.centre, *reader.label_classes.parameters(), *reader.path_classes.parameters()],
-            list(nn.ModuleList([reader.memory_norm, reader.memory, self.network.decoder]).parameters()),
-        ]
+        body = list(encoder.parameters())
+        heads = [reader.centre, *reader.label_classes.parameters(), *reader.path_classes.parameters()]
+        decoder = list(nn.ModuleList([reader.memory_norm, reader.memory, self.network.decoder]).parameters())
+        parts = [[parameter for parameter in part if parameter.requires_grad] for part in (body, heads, decoder)]
+        if self.corpus.language == "en" and self.shape.classifiers:
+            # A rare word is seen about as seldom as a rare class, so its vector learns at the classes' rate.
+            parts[1].append(encoder.words.weight.requires_grad_())
         rates = methods.learning_rates(self.recipe.size, gently=self.continued and bool(self.recipe.input))
-        return [
-            {"params": [p for p in part if p.requires_grad], "lr": lr} for part, lr in zip(parts, rates, strict=True)
-        ]
+        return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]
 
     def _validate(self) -> dict[str, float]:
         engine, valid = self.engine(), self.corpus.valid[:: -(-len(self.corpus.valid) // WATCHED_ROWS)]

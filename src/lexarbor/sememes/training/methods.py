@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lexarbor.errors import UsageError
+from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.decoding import Search
 from lexarbor.sememes.training.network import DecoderShape
 
@@ -36,9 +37,11 @@ def search_for(shape: DecoderShape) -> Search:
     return Search() if shape.classifiers else Search(margin=10.0, no_repeat=True)
 
 
-def mixture_for(shape: DecoderShape) -> tuple[float, float]:
-    """A chooser's sharpness and path weight. The paper's models answer with their most probable tree."""
-    return (1.0, 0.6) if shape.classifiers else (1000.0, 0.0)
+def untuned_choosers(shape: DecoderShape) -> dict[str, Chooser]:
+    """How votes are weighed without validation data. The paper's models answer with their most probable tree."""
+    sharpness, path_weight = (1.0, 0.6) if shape.classifiers else (1000.0, 0.0)
+    chooser = Chooser(sharpness, path_weight, evidence={"bias": -8.0, "cosine": 7.0})
+    return dict.fromkeys(("model", "fixed", "known", "wordnet"), chooser)
 
 
 def learning_rates(size: str, gently: bool) -> tuple[float, float, float]:

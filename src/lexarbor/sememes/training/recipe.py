@@ -14,7 +14,7 @@ from lexarbor.sememes.tree import parse_tree
 from lexarbor.text import Language
 from lexarbor.wordnet import Synset, synset_id
 
-LEAST_SILVER_CONFIDENCE = 0.35
+LEAST_SILVER_CONFIDENCE = 0.45
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ def _english(recipe: Recipe, encoding: str | None, data: Path | None) -> Corpus:
     train = babelsememe("train", data)
     corpus = Corpus("en", samples.from_examples(train), babelsememe("valid", data), _BABELSEMEME, train, wordnet(data))
     if recipe.extras:
-        corpus.samples += samples.english_extras(data, share=0.5)
+        corpus.samples += samples.english_extras(data, share=0.7)
         corpus.sources += f" CC-CEDICT's glosses (CC BY-SA) with {_HOWNET}."
     if recipe.silver:
         silver = _silver(recipe.silver, held_out_ids(data) | {example.entry.id for example in train}, encoding, data)
-        corpus.samples += samples.from_examples(silver, share=0.5, weight=0.6)
+        corpus.samples += samples.from_examples(silver, share=0.4, weight=0.6)
         corpus.sources += f" Model-labelled trees of {len(silver):,} other synsets, none of them held out."
     return corpus
 

@@ -53,7 +53,9 @@ def hownet_words(data: Path | None) -> dict[str, frozenset[str]]:
     leaks |= {entry.word for split in ("valid", "test") for entry, _ in cwn_definitions(split, data, clean=False)}
     lines = (dataset_dir("hownet", data) / "hownet.txt").read_text(encoding="utf-8").split("\n")
     pairs = zip(map(str.strip, lines[::2]), lines[1::2], strict=False)
-    return {word: frozenset(names.split()) for word, names in pairs if has_han(word) and word not in leaks}
+    words = {word: frozenset(names.split()) for word, names in pairs if has_han(word) and word not in leaks}
+    # HowNet lists most single characters as "a Chinese character", which says nothing of what they mean.
+    return {word: names for word, names in words.items() if not (len(word) == 1 and "文字" in names)}
 
 
 def chinese_lemmas(data: Path | None) -> Iterator[tuple[str, str]]:
@@ -81,15 +83,15 @@ def english_extras(data: Path | None, share: float) -> list[Sample]:
     flat = FlatLabels([example.tree for example in babelsememe("train", data)])
     rows = []
     for word, glosses in cedict_glosses(data):
-        if word in words and len(glosses) <= 4:  # more are several senses
+        if words.get(word) in flat.trees and len(glosses) <= 4:  # otherwise it has several senses
             verb = glosses[0].startswith("to ")
-            glosses = [gloss.removeprefix("to ") for gloss in glosses]
+            glosses = [part.removeprefix("to ") for gloss in glosses for part in gloss.split("; ")]
             terms = [gloss for gloss in glosses if len(gloss.split()) <= 2 and "(" not in gloss]
             entry = Entry("; ".join(glosses), pos="v" * verb)
             if terms == glosses:
                 entry = Entry("", ", ".join(terms), entry.pos)
             rows.append((entry, words[word]))
-    return flat.samples(rows, share, 0.5)
+    return flat.samples(rows, share, 0.7)
 
 
 def chinese_samples(data: Path | None) -> list[Sample]:
