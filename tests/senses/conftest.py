@@ -6,13 +6,16 @@ import pytest
 from lexarbor.senses import SLIDES, Bitext, train
 
 # A made-up language pair in which 制服 and 花 have two senses each, and the rest have one.
-TOPICS = [
-    {"制服": ["uniform", "uniforms"], "衣服": ["clothes"], "裙子": ["skirt"], "帽子": ["hat"], "穿": ["wear"], "蓝色": ["blue"], "学校": ["school"]},
-    {"制服": ["subdue", "subdued"], "小偷": ["thief"], "警察": ["police"], "歹徒": ["bandit"], "打败": ["defeat"], "逮捕": ["arrest"], "敌人": ["enemy"]},
-    {"花": ["flower", "blossom"], "叶子": ["leaf"], "树": ["tree"], "草": ["grass"], "浇": ["water"], "种子": ["seed"], "春天": ["spring"]},
-    {"花": ["spend", "spent"], "钱": ["money"], "时间": ["time"], "买": ["buy", "bought"], "银行": ["bank"], "价格": ["price"], "节省": ["save"]},
-]  # fmt: skip
-COMMON = {"我": ["i"], "他": ["he"], "们": ["all"], "这": ["this"], "很": ["very"], "今天": ["today"]}
+*TOPICS, COMMON = (
+    {entry.split(":")[0]: entry.split(":")[1:] for entry in line.split()}
+    for line in (
+        "制服:uniform:uniforms 衣服:clothes 裙子:skirt 帽子:hat 穿:wear 蓝色:blue 学校:school",
+        "制服:subdue:subdued 小偷:thief 警察:police 歹徒:bandit 打败:defeat 逮捕:arrest 敌人:enemy",
+        "花:flower:blossom 叶子:leaf 树:tree 草:grass 浇:water 种子:seed 春天:spring",
+        "花:spend:spent 钱:money 时间:time 买:buy:bought 银行:bank 价格:price 节省:save",
+        "我:i 他:he 们:all 这:this 很:very 今天:today",
+    )
+)
 
 
 def made_up_pairs(count, seed=0):

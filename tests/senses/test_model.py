@@ -114,7 +114,8 @@ def test_commands_from_training_to_evaluation(cli, corpus, tmp_path):
 
 
 def test_looking_up_needs_no_extra(model):
-    script = "import sys, lexarbor.senses as s; m = s.SenseModel(sys.argv[1]); m.senses('花'); m.tag([['花']]); print(*sys.modules)"
+    script = "import sys, lexarbor.senses as s; m = s.SenseModel(sys.argv[1])\n"
+    script += "m.senses('花'); m.tag([['花']]); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script, model.folder], capture_output=True, check=True
     ).stdout.split()

@@ -25,7 +25,8 @@ UNSEEN = labelled("敌人", "草 裙子")
 def test_peoples_daily_joins_names_and_splits_by_day(tmp_path):
     (tmp_path / "peoples-daily").mkdir()
     text = (
-        "19980120-01-001-001/m  王/nr  小二/nr  李/nr  四/nr  访问/v  [甲城/ns  大学/n]nt  。/w  [乙城/ns  奖/n]nz  １/２/m\n\n"
+        "19980120-01-001-001/m  王/nr  小二/nr  李/nr  四/nr  访问/v  [甲城/ns  大学/n]nt  。/w  "
+        "[乙城/ns  奖/n]nz  １/２/m\n\n"
         "19980125-01-001-001/m  丙城/ns\n"
     )
     (tmp_path / "peoples-daily" / "199801.txt.xz").write_bytes(lzma.compress(text.encode("gbk")))

@@ -12,12 +12,5 @@ def compiled(allocates: bool = True, inline: bool = False) -> Callable[[Callable
     A loop that allocates nothing is compiled without reference counts, which can cost more than a short sentence.
     """
     fast = {"reassoc", "contract", "arcp", "nsz"}
-    return njit(
-        cache=True,
-        nogil=True,
-        fastmath=fast,
-        error_model="numpy",
-        _nrt=allocates,
-        forceinline=inline,
-        no_cfunc_wrapper=True,
-    )
+    options: dict[str, Any] = {"_nrt": allocates, "no_cfunc_wrapper": True, "forceinline": inline}
+    return njit(cache=True, nogil=True, fastmath=fast, error_model="numpy", **options)

@@ -133,7 +133,7 @@ def induce(
     kept = kept_translations(linked, source, target, threshold)
     compare, forms = _Translations(linked, space), _Forms(kept, target.words)
     sense = np.zeros(kept.nnz, dtype=np.int64)  # within its word, or -1 if the translation is dropped
-    for word in np.flatnonzero(np.diff(kept.indptr) > 1):
+    for word in np.flatnonzero(np.diff(kept.indptr) > 1).tolist():
         span = np.arange(kept.indptr[word], kept.indptr[word + 1])
         sense[span] = -1
         span = span[np.argsort(-kept.data[span], kind="stable")[:MOST_TRANSLATIONS]]

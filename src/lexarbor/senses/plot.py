@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,11 @@ def plot_senses(model: SenseModel, senses: Sequence[Sense], path: StrPath) -> No
     readable = font is not None or kind == ".svg"  # an SVG's viewer finds its own fonts
     if not readable:
         log.warning("no installed font has these words, so the plot shows their translations; an .svg shows both")
-    style = {"font.family": [font or "DejaVu Sans", "sans-serif"], "svg.fonttype": "none", "text.parse_math": False}
+    style: Any = {
+        "font.family": [font or "DejaVu Sans", "sans-serif"],
+        "svg.fonttype": "none",
+        "text.parse_math": False,
+    }
     with matplotlib.rc_context(style), warnings.catch_warnings(), atomic_file(path, model.files) as partial:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(9, 7))
@@ -59,7 +64,7 @@ def plot_senses(model: SenseModel, senses: Sequence[Sense], path: StrPath) -> No
             while any((np.abs(label - other) < gap).all() for other in taken):  # move down until it is clear
                 label[1] -= gap[1] / 2
             taken.append(label)
-            axes.scatter(*place, color=colour, marker="*" if own else "o", s=260 if own else 25)
+            axes.scatter(place[0], place[1], color=colour, marker="*" if own else "o", s=260 if own else 25)
             axes.plot(*np.column_stack([place, label]), color=colour, linewidth=0.4)
             text = f"{tag} {translation}" if readable else translation
             weight = "bold" if own else "normal"

@@ -27,7 +27,7 @@ class Network(NamedTuple):
 
 
 @compiled(allocates=False, inline=True)
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
+def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
     total = np.float32(0)
     for d in range(len(a)):
         total += a[d] * b[d]

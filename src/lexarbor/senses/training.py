@@ -86,11 +86,7 @@ class _Run:
         self.senses, self.sure = Tagging(found["senses.starts"], found.pop("rows")), found.pop("sure")
         self.single = Tagging(every := np.arange(self.sizes[0] + 1), first_rows(self.source, every))
         self.arrays = found | run("sense vectors and tagger", None, self.blend)
-        self.arrays |= run(
-            "examples",
-            None,
-            partial(examples, self.bitext, self.source, self.target, self.senses, self.sure, options.seed),
-        )
+        self.arrays |= run("examples", None, self.examples)
         if options.vectors != "blend":
             settings = options.vectors, options.dimensions, options.epochs
             for name, tagging in (("senses", self.senses), ("single", self.single)):
@@ -167,18 +163,19 @@ class _Run:
             "tagger.weights": tagger.weights,
             "tagger.collocations": tagger.collocations,
         }
-        return {"single.starts": self.single.starts} | {
-            name: array.astype(np.float16) for name, array in halved.items()
-        }
+        halved = {name: array.astype(np.float16) for name, array in halved.items()}
+        return halved | {"single.starts": self.single.starts}
+
+    def examples(self) -> Arrays:
+        return examples(self.bitext, self.source, self.target, self.senses, self.sure, self.options.seed)
 
     def table(self, name: str, tagging: Tagging) -> Arrays:
         """Vectors for one division of the text, by the chosen method."""
         options, starts = self.options, self.source.starts
         arrays = {f"{name}.starts": tagging.starts}
         epochs = options.epochs or int(np.clip(round(25e6 / len(tagging.rows)), 2, 10))
-        with self.progress(
-            f"{name}: {options.vectors}", epochs * self.pairs * (options.vectors == "rnnlm") or None
-        ) as advance:
+        total = epochs * self.pairs if options.vectors == "rnnlm" else None
+        with self.progress(f"{options.vectors} for {name}", total) as advance:
             if options.vectors == "blend":
                 table = self._blended(tagging)
             elif options.vectors == "skipgram":

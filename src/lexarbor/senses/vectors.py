@@ -69,7 +69,8 @@ def _spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
         for piece in (dict.fromkeys(word) if han[w] else (word[:5],))
     ]
     owner = owners(tagging.starts)
-    pieces = pair_counts(*np.array(pairs).T, (len(words), len(numbers)))[owner]
+    rows, columns = np.array(pairs).T
+    pieces = pair_counts(rows, columns, (len(words), len(numbers)))[owner]
     spelled = unit(pieces @ unit(pieces.T @ (vectors * np.log1p(counts, dtype=np.float32)[:, None])))
     # Spelling speaks for the sense that it fits best: most words with 花 are flowers, not spending.
     fit = np.maximum(np.einsum("ij,ij->i", spelled, vectors), 0.01)

@@ -1,7 +1,7 @@
 """The training schedule of the word aligner."""
 
 import logging
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from scipy import sparse
@@ -57,7 +57,7 @@ def _unpacked(links: np.ndarray, slots: np.ndarray) -> Links:
     size = np.count_nonzero(links)
     starts, cells, weights = np.zeros_like(slots), np.empty((2, size), dtype=np.int16), np.empty(size, dtype=np.float32)
     counts.spread(links, slots, starts, cells, weights)
-    return Links(starts, *cells, weights)
+    return Links(starts, cells[0], cells[1], weights)
 
 
 def _direction(language: Language, jumps: hmm.Jumps, width: int) -> Direction:
@@ -155,7 +155,7 @@ class _Aligner:
         self._count(link_counts(*self.texts, _unpacked(self.links, self.slots)) + self.given)
         for side, (text, language) in enumerate(zip(self.texts, self.languages, strict=True)):
             if stage == HMM:
-                taken, offered = map(sum, zip(*(result[side] for result in results), strict=True))
+                taken, offered = (reduce(np.add, (result[side][k] for result in results)) for k in (0, 1))
                 self.jumps[side] = hmm.estimate_jumps(self.jumps[side], taken, offered)
                 unlinked = np.maximum(text.counts - language.words["linked"], 0.02 * text.counts)
                 language.words["null"] = (unlinked + 10 * NULL_ODDS) / (text.counts + 10)

@@ -28,13 +28,13 @@ def pack(i: int, j: int, weight: float) -> int:
 
 
 @compiled(allocates=False)
-def unpack(link: int) -> tuple[int, int, np.float32]:
+def unpack(link: int) -> tuple[np.int64, np.int64, np.float32]:
     cell = np.int64(link) >> WEIGHT_BITS
     return cell >> POSITION_BITS, cell & ((1 << POSITION_BITS) - 1), np.float32(link & ONE) / np.float32(ONE)
 
 
 @compiled(allocates=False, inline=True)
-def find(table: Table, source: int, target: int) -> int:
+def find(table: Table, source: int, target: int) -> np.uint64:
     """The entry where this pair is, or would go. Its count is zero if the pair is absent."""
     row, key = 2 * max(source, target) + (source < target), min(source, target) + 1
     start = table.starts[np.uint64(row)]

@@ -25,8 +25,7 @@ class Jumps(NamedTuple):
     cumulative: np.ndarray
 
 
-@intrinsic
-def _add_lanes(_: Any, into: Any, row: Any, at: Any, values: Any, values_row: Any, start: Any, scale: Any) -> Any:
+def _lanes_code(_: Any, into: Any, row: Any, at: Any, values: Any, values_row: Any, start: Any, scale: Any) -> Any:
     """`into[row, at:at + LANES] += scale * values[values_row, start:start + LANES]`, in one vector operation.
 
     Sentences are too short for the compiler's own vectorised loops, which begin at 32 values.
@@ -47,6 +46,9 @@ def _add_lanes(_: Any, into: Any, row: Any, at: Any, values: Any, values_row: An
         builder.store(builder.fadd(builder.load(address(0), align=4), scaled), address(0), align=4)
 
     return types.void(into, types.intp, types.intp, values, types.intp, types.intp, types.float32), generate
+
+
+_add_lanes: Any = intrinsic(_lanes_code)
 
 
 @compiled(allocates=False)

@@ -54,7 +54,7 @@ def likeness(source: np.ndarray, s: int, target: np.ndarray, t: int) -> float:
     while n < LETTERS and source[s, n]:
         equal = 0
         for k in range(LETTERS):
-            equal |= np.int64(target[t, k] == source[s, n]) << k
+            equal |= int(target[t, k] == source[s, n]) << k
         unmatched = ((unmatched + (unmatched & equal)) | (unmatched & ~equal)) & full
         n += 1
     common = m
