@@ -157,7 +157,7 @@ def evaluate(
             "--task",
             metavar="NAME",
             help="Repeatable: definition and restricted (the paper's tables, the default), words, fixed, known, "
-            "annotate, chinese.",
+            "annotate, chinese, chinese-words.",
         ),
     ] = None,
     split: Split = "valid",

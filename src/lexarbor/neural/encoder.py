@@ -140,7 +140,7 @@ def load_pretrained(
 
 
 def prune(tokenizer: Tokenizer, keep: Callable[[str], bool]) -> tuple[Tokenizer, list[int]]:
-    """A WordPiece or Unigram tokenizer with only the special pieces and those that `keep` accepts, and their old ids."""
+    """A WordPiece or Unigram tokenizer with the special pieces and those that `keep` accepts, and their old ids."""
     spec = json.loads(tokenizer.to_str())
     special = {token["content"] for token in spec["added_tokens"]}
     pieces = sorted((old, piece) for piece, old in tokenizer.get_vocab().items() if piece in special or keep(piece))

@@ -105,7 +105,7 @@ def _quantize(graph: onnx.GraphProto) -> None:
         return emit("Mul", product, scaled[x][1], out=out)
 
     for node in graph.node:
-        first, second, *rest = [*node.input, "", ""]
+        first, second, third = [*node.input, "", "", ""][:3]
         if node.op_type == "Gather" and first in large:
             codes, scale = store(first, "rows", 127)
             rows = emit("Cast", emit("Gather", codes, second), to=TensorProto.FLOAT)
@@ -113,7 +113,7 @@ def _quantize(graph: onnx.GraphProto) -> None:
         elif node.op_type == "MatMul" and second in transposed:
             multiply(first, transposed[second], node.output[0])
         elif node.op_type == "Gemm" and second in large:  # a linear layer over (B, width)
-            emit("Add", multiply(first, second), rest[0], out=node.output[0])
+            emit("Add", multiply(first, second), third, out=node.output[0])
         else:
             nodes.append(node)
     used = {name for node in nodes for name in node.input}

@@ -60,7 +60,7 @@ def fit(
     model.to(accelerator.device)
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
-    state = {"epoch": 0, "batch": 0, "step": 0, "seconds": 0.0, "curve": []}
+    state: dict[str, Any] = {"epoch": 0, "batch": 0, "step": 0, "seconds": 0.0, "curve": []}
     state = _restore(checkpoint, model, optimizer) if checkpoint.exists() else state
     wrapped, stepper = accelerator.prepare(model, optimizer)
     main, processes = accelerator.is_main_process, accelerator.num_processes

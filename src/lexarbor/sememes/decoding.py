@@ -76,7 +76,8 @@ def beam_search(
         order = np.lexsort((-score, row[parent]))
         row = row[parent[order]]
         in_beam = np.arange(len(row)) - np.searchsorted(row, row) < search.beam
-        row, parent, token, score = row[in_beam], *(array[order[in_beam]] for array in (parent, token, score))
+        row, kept = row[in_beam], order[in_beam]
+        parent, token, score = parent[kept], token[kept], score[kept]
 
         tokens = np.column_stack([tokens[parent], token])
         roles = np.column_stack([roles[parent], role[parent]])

@@ -97,7 +97,7 @@ class Engine:
         self, jobs: Sequence[Job], work: Callable[[list[Job]], Sequence[Result]], threads: int | None = None
     ) -> list[Result]:
         """`work` over batches of jobs that are alike in length and in their number of fixed nodes."""
-        batches = []
+        batches: list[list[int]] = []
         for batch in equal_length_batches((len(job.ids) for job in jobs), BATCH_TOKENS):
             alike: dict[int, list[int]] = {}
             for row in batch:
@@ -131,12 +131,12 @@ class Engine:
             prior, nodes = np.where(allowed, prior, np.float32(DISCOURAGED)), None
         search = replace(self.search, beam=self.search.beam + 2 * wide, margin=WIDE_MARGIN) if wide else self.search
         found = beam_search(self.step, self.vocabulary, memory, prior, search, nodes)
-        paths = np.exp(log_paths)
+        paths, fixed = np.exp(log_paths), nodes is not None
         # A tree has one root, so the roots' shares add up to one over its size.
         sizes = (1 / paths.take(self.vocabulary.root_paths, 1).sum(1).clip(min=0.05)).tolist()
         return [
-            Proposal([(self._as_candidate(h, job), h.log_probability) for h in beam], *rest, nodes is not None)
-            for job, beam, *rest in zip(batch, found, vectors, paths, sizes, strict=True)
+            Proposal([(self._as_candidate(h, job), h.log_probability) for h in beam], vector, shares, size, fixed)
+            for job, beam, vector, shares, size in zip(batch, found, vectors, paths, sizes, strict=True)
         ]
 
     def _as_candidate(self, hypothesis: Hypothesis, job: Job) -> Candidate:

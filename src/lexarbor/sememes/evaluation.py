@@ -25,6 +25,7 @@ TASKS = {
     "known": "definition, words and part of speech, with the train split as --known",
     "annotate": "annotate: the wordnet and the train split's trees",
     "chinese": "Chinese definitions (cwn-definitions, less those seen in its train split), F1 of the sememe set",
+    "chinese-words": "the same Chinese definitions with their words",
 }
 RESAMPLES = 1000
 
@@ -74,7 +75,7 @@ def evaluate(
     for task in tasks:
         if task not in TASKS:
             raise UsageError(f"no task is named {task!r}; there are {', '.join(TASKS)}")
-        if input and task in ("known", "annotate", "chinese"):
+        if input and task in ("known", "annotate", "chinese", "chinese-words"):
             raise UsageError(f"the task {task} runs on the public data, not on --input")
     measures = dict(metrics.METRICS)
     if soft:
@@ -88,8 +89,8 @@ def evaluate(
                 predictor: TreePredictor = Predictor(*open_model(model), babelsememe("train", data), synsets, threads)
             else:
                 predictor = load_any(model, threads)
-            if task == "chinese":
-                results.append(_chinese(name, predictor, cwn_definitions(split, data)))
+            if task.startswith("chinese"):
+                results.append(_chinese(name, task, predictor, cwn_definitions(split, data)))
             else:
                 examples = gold_examples(split, input, encoding, data)
                 results.append(_trees(name, task, predictor, examples, measures))
@@ -131,10 +132,12 @@ def _trees(
     return _summary(name, task, found, values, "Strict")
 
 
-def _chinese(name: str, predictor: TreePredictor, rows: Sequence[tuple[Entry, frozenset[str]]]) -> Evaluation:
-    found = predictions(predictor, [Entry(entry.definition) for entry, _ in rows])
+def _chinese(
+    name: str, task: str, predictor: TreePredictor, rows: Sequence[tuple[Entry, frozenset[str]]]
+) -> Evaluation:
+    found = predictions(predictor, [Entry(entry.definition) if task == "chinese" else entry for entry, _ in rows])
     values = [metrics.f1(chinese_names(p.tree), names) for p, (_, names) in zip(found, rows, strict=True)]
-    return _summary(name, "chinese", found, {"Set F1": values}, "Set F1")
+    return _summary(name, task, found, {"Set F1": values}, "Set F1")
 
 
 def _summary(

@@ -62,7 +62,7 @@ def best_paths(probabilities: dict[str, dict[str, float]], allowed: set[str] | N
 
 
 def merge(paths: Sequence[Path_]) -> Tree:
-    """One tree from paths (equation 1). A tree has one root, so paths that start elsewhere than the first are left out."""
+    """One tree from paths (equation 1). A tree has one root, so only paths that start as the first does count."""
     rests = [path[1:] for path in paths if path[0] == paths[0][0] and len(path) > 1]
     heads = dict.fromkeys(rest[0] for rest in rests)
     return Tree(paths[0][0], tuple(merge([rest for rest in rests if rest[0] == head]) for head in heads))

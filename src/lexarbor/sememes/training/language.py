@@ -114,7 +114,7 @@ class Trainee:
         parts = [[parameter for parameter in part if parameter.requires_grad] for part in (body, heads, decoder)]
         if self.corpus.language == "en" and self.shape.classifiers:
             # A rare word is seen about as seldom as a rare class, so its vector learns at the classes' rate.
-            parts[1].append(encoder.words.weight.requires_grad_())
+            parts[1] += encoder.words.requires_grad_().parameters()
         rates = methods.learning_rates(self.recipe.size, gently=self.continued and bool(self.recipe.input))
         return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]
 

@@ -4,7 +4,7 @@ import gzip
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexarbor.datasets import dataset_dir
@@ -102,9 +102,12 @@ def chinese_samples(data: Path | None) -> list[Sample]:
     trees = {example.entry.id: example.tree for example in train}
     lemmas = [Example(Entry("", word, s[-1]), trees[s]) for s, word in chinese_lemmas(data) if s in trees]
     words = [(Entry("", word), names) for word, names in hownet_words(data).items()]
+    defined = flat.samples(cwn_definitions("train", data), 1.0, 1.0)
+    senses = Counter(sample.entry.word for sample in defined)
     return [
-        *from_examples(train, share=0.5),
+        *from_examples(train, share=0.4),
         *from_examples(lemmas, share=0.25),
-        *flat.samples(cwn_definitions("train", data), 1.0, 1.0),
-        *flat.samples(words, 0.5, 0.7),
+        # All the definitions of a word there have one sense's sememes, so the more it has, the more are wrong.
+        *(replace(sample, share=senses[sample.entry.word] ** -0.5) for sample in defined),
+        *flat.samples(words, 0.6, 0.7),
     ]
