@@ -88,6 +88,12 @@ def test_a_bad_entry_gets_an_error_and_keeps_its_place(predictor, entry, cause):
     assert before == after
 
 
+def test_markup_and_addresses_change_nothing(predictor):
+    pasted = '<p class="def">a person who <b>teaches</b> at a school</p> https://example.org/wiki/Fish'
+    plain, marked = predictor.predict([Entry(TEACHER), Entry(pasted)])
+    assert marked == plain
+
+
 def test_spellings_of_a_part_of_speech_agree(predictor):
     found = predictor.predict([Entry("make cold", "chill", pos) for pos in ("v", "Verb", " v. ", "动词")])
     assert len(set(found)) == 1

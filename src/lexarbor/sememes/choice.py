@@ -63,6 +63,8 @@ class Chooser:
     sharpness: float = 1.0
     """The power to which the beam's probabilities are raised."""
     path_weight: float = 0.0
+    size_bonus: float = 0.0
+    """Added to a tree's log probability for each node, since a narrow beam loses the large trees first."""
     calibration: Sequence[float] = ()
     """Logistic weights over `rank`'s features. Without them, confidence is the expected F1 itself."""
     evidence: dict[str, float] = field(default_factory=dict)
@@ -71,7 +73,7 @@ class Chooser:
     def rank(self, proposal: Proposal, known: Sequence[Vote] = ()) -> list[tuple[Tree, list[float]]]:
         """Trees, best first, each with the features of its confidence. The first of those is its expected F1."""
         best = proposal.beam[0][1]
-        weights = [math.exp(self.sharpness * (log_probability - best)) for _, log_probability in proposal.beam]
+        weights = [math.exp(self.sharpness * (p - best) + self.size_bonus * len(c.paths)) for c, p in proposal.beam]
         total, outside = sum(weights), sum(weight for _, weight in known)
         beam = [(candidate, weight / total) for (candidate, _), weight in zip(proposal.beam, weights, strict=True)]
         candidates = {candidate.paths: candidate for candidate, _ in reversed(beam)}

@@ -1,5 +1,7 @@
 """An entry as the text that an encoder reads."""
 
+import re
+
 from lexarbor.errors import DataError
 from lexarbor.sememes.entries import Entry, part_of_speech
 from lexarbor.text import Language, language_of, normalized
@@ -7,6 +9,8 @@ from lexarbor.text import Language, language_of, normalized
 MAX_CHARACTERS = 10_000
 MAX_WORDS = 6
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+_PASTED = re.compile(r"</?(?:[a-z]{1,4}|strong|small)(?: [a-z]+=[^<>]*)? ?/?>|https?://[!-~]+")
+"""HTML tags and web addresses come with text that was copied from a page, and say nothing of its meaning."""
 
 
 def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
@@ -19,7 +23,7 @@ def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
     if len(text) + len(entry.word) > MAX_CHARACTERS:
         raise DataError(f"the entry is longer than {MAX_CHARACTERS:,} characters: shorten it")
     try:
-        return language_of(text)
+        return language_of(_PASTED.sub(" ", text))
     except DataError as error:
         raise DataError(f"the {name} {error}") from None
 
@@ -30,7 +34,7 @@ def entry_text(entry: Entry, language: Language) -> str:
     words = [word for word in entry.words if _readable(word, language)][:MAX_WORDS]
     text = (f"{_POS_NAMES[pos]} / " if pos else "") + (f"{', '.join(words)} = " if words else "")
     # Training glosses end without a stop, so that one would only be noise.
-    return normalized(text + entry.definition, language).rstrip(" .。")
+    return normalized(text + _PASTED.sub(" ", entry.definition), language).rstrip(" .。")
 
 
 def _readable(word: str, language: Language) -> bool:

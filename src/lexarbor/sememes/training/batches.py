@@ -15,6 +15,7 @@ from lexarbor.sememes.inputs import entry_text
 from lexarbor.sememes.sequence import BACK, depths, distances, to_tokens
 from lexarbor.sememes.training.network import IGNORED
 from lexarbor.sememes.training.samples import Sample
+from lexarbor.sememes.training.styles import restyled
 from lexarbor.sememes.tree import Tree, is_sememe
 from lexarbor.sememes.vocabulary import BACK_ID, NEW_CONSTANT_ID, NEW_SEMEME_ID, START_ID, Vocabulary
 from lexarbor.text import Language
@@ -51,8 +52,11 @@ class Batcher:
         words, (show, fewer, pos) = entry.words, rng.random(3).tolist()
         if not entry.definition:  # dictionaries often define by a bare synonym
             return Entry(entry.word) if show < 0.5 or self.plain else entry
-        if show < 0.45 or self.plain:
-            return Entry(entry.definition, pos=entry.pos if pos < 0.1 and not self.plain else "")
+        if self.plain:
+            return Entry(entry.definition)
+        entry = replace(entry, definition=restyled(entry, rng))
+        if show < 0.42:
+            return Entry(entry.definition, pos=entry.pos * (pos < 0.1))
         if fewer < 0.25 and words:
             entry = replace(entry, word=words[rng.integers(len(words))])
         return replace(entry, definition="" if show > 0.96 and words else entry.definition, pos=entry.pos * (pos < 0.8))

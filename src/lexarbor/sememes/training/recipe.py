@@ -100,7 +100,7 @@ def _english(recipe: Recipe, encoding: str | None, data: Path | None) -> Corpus:
         corpus.sources += f" CC-CEDICT's glosses (CC BY-SA) with {_HOWNET}."
     if recipe.silver:
         silver = _silver(recipe.silver, held_out_ids(data) | {example.entry.id for example in train}, encoding, data)
-        corpus.samples += samples.from_examples(silver, share=0.4, weight=0.6)
+        corpus.samples += samples.from_examples(silver, share=0.5, weight=0.6)
         corpus.sources += f" Model-labelled trees of {len(silver):,} other synsets, none of them held out."
     return corpus
 

@@ -92,7 +92,7 @@ def _best(choosers: Sequence[Chooser], cases: Sequence[Case]) -> Chooser:
 def _best_mixture(engine: Engine, cases: Sequence[Case]) -> Chooser:
     if not engine.settings["decoder"]["classifiers"]:
         return engine.choosers["model"]
-    return _best([Chooser(*setting) for setting in product((0.7, 1.0), (0.0, 0.4, 0.6, 0.8))], cases)
+    return _best([Chooser(*setting) for setting in product((1.0,), (0.0, 0.4, 0.6, 0.8), (0.0, 0.3, 0.6))], cases)
 
 
 def _calibrated(name: str, chooser: Chooser, cases: Sequence[Case]) -> Chooser:
