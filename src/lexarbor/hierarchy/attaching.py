@@ -8,9 +8,10 @@ import numpy as np
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import ancestors, check_acyclic, parents_of
 from lexarbor.hierarchy.loading import load
-from lexarbor.hierarchy.model import NeuralScorer, Seed, same
+from lexarbor.hierarchy.model import NeuralScorer, same
 from lexarbor.hierarchy.protocol import Choices, PairScorer
 from lexarbor.hierarchy.retrieval import top
+from lexarbor.hierarchy.seed import Seed, habits
 from lexarbor.hierarchy.terms import Term, as_term, spelling
 
 NOTHING_FITS = 0.8
@@ -47,7 +48,8 @@ class Taxonomy:
         self._named = parents_of((spelling(term.name), i) for i, term in enumerate(self.terms))
         self._children = parents_of((parent, child) for child, parent in self.edges)
         if isinstance(self.scorer, NeuralScorer):
-            self._seed = Seed(self.scorer.read(self.terms), np.array(self.edges, int).reshape(-1, 2))
+            pool, links = self.scorer.read(self.terms), np.array(self.edges, int).reshape(-1, 2)
+            self._seed, self._habits = Seed(pool, links), habits(pool, links, self.scorer.weights["attach"])
 
     def attach(self, terms: Sequence[Term | str], count: int = 5) -> list[Placement]:
         """A place for each term, with `count` candidates. No term's place depends on the other new terms."""
@@ -60,8 +62,7 @@ class Taxonomy:
 
     def _choose(self, terms: list[Term]) -> Choices:
         if isinstance(self.scorer, NeuralScorer):
-            question, context = self._seed.ask(self.scorer.read(terms))
-            return question.answer(self.scorer.weights["attach"], context)
+            return self._seed.choose(self.scorer.read(terms), self.scorer.weights["attach"], self._habits)
         scores = np.nan_to_num([self.scorer.score([(term, other) for other in self.terms]) for term in terms])
         best = top(scores, 50)
         return Choices(best, np.take_along_axis(scores, best, 1))

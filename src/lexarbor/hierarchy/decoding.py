@@ -5,11 +5,13 @@ import numpy as np
 from lexarbor.hierarchy.graph import ROOT, best_parents, repair_cycles
 from lexarbor.hierarchy.protocol import Choices
 
+TRUST, ROOT_TRUST = 0.85, 0.5
+"""Errors in one list go together, so choices are softened; the one choice of a root counts for more."""
 EXTRA_ROOT_COST = 1000.0
 ROOT_COST = 0.7
 """A doubtful edge is quicker to correct than a missing one is to find, so having no parent counts for half."""
-SECOND_PARENT = 0.33
-SMALL_GROUP, SAMPLES = 150, 48
+LEAST_EDGE, SECOND_PARENT = 0.12, 0.33
+SMALL_GROUP, SAMPLES = 150, 96
 ANCESTOR_BAR, EDGE_WORTH = 0.35, 0.5
 
 Edges = dict[tuple[int, int], float]
@@ -17,7 +19,8 @@ Edges = dict[tuple[int, int], float]
 
 def _options(choices: Choices, tree: bool, noise: np.ndarray | float = 0.0) -> list[list[tuple[float, int]]]:
     chance = np.column_stack([choices.probability, choices.none])
-    costs = -np.log(chance.clip(min=1e-30)) - noise
+    costs = -np.log(chance.clip(min=1e-30)) * TRUST - noise
+    costs[:, -1] -= np.log(chance[:, -1]) * ROOT_TRUST * tree
     costs[:, -1] += EXTRA_ROOT_COST if tree else ROOT_COST
     parents = np.pad(choices.candidates, ((0, 0), (0, 1)), constant_values=ROOT)
     used = (chance > (0 if tree and len(chance) <= SMALL_GROUP else 1e-4)) | (parents == ROOT)
@@ -86,6 +89,8 @@ def decode(choices: Choices, tree: bool, careful: bool = True) -> Edges:
     edges = {(child, parent): chance[child] for child, parent in enumerate(parents) if parent != ROOT}
     if tree:
         return edges
+    # A term that must have some parent for the forest's sake need not have one here.
+    edges = {pair: value for pair, value in edges.items() if value >= LEAST_EDGE}
     rows, slots = np.nonzero(choices.probability >= SECOND_PARENT)
     pairs = zip(rows.tolist(), choices.candidates[rows, slots].tolist(), strict=True)
     likely = dict(zip(pairs, choices.probability[rows, slots].tolist(), strict=True))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from lexarbor.hierarchy.embedding import Embedder, read_arrays
@@ -16,7 +15,7 @@ from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.terms import Term, gloss, spelling
 
 Weights = dict[str, dict[str, np.ndarray]]
-ROUNDS = ("round1", "round2", "round3")
+ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
 
 
@@ -52,7 +51,7 @@ class NeuralScorer:
 
     def choose(self, nodes: Nodes) -> Choices:
         """Each term's direct parent among the others. Every round sees the hierarchy that the last one guessed."""
-        question, breadths = Question(nodes, nodes, index_of(nodes)), breadth(nodes)
+        question, breadths = within(nodes)
         guess = question.first_guess()
         for name in ROUNDS:
             guess = question.answer(self.weights[name], round_context(question, guess, breadths))
@@ -71,20 +70,12 @@ def same(x: Term, y: Term) -> bool:
     return not senses and spelling(x.name) == spelling(y.name)
 
 
+def within(nodes: Nodes) -> tuple[Question, np.ndarray]:
+    """The question of each term's parent among the others, and their `breadth`."""
+    breadths = breadth(nodes)
+    return Question(nodes, nodes, index_of(nodes, breadths[:, 0])), breadths
+
+
 def round_context(question: Question, guess: Choices, breadths: np.ndarray) -> np.ndarray:
     edges = sparse(guess.candidates, guess.probability, question.size)
     return question.context(guess, Structure.of(question.queries, edges, breadths))
-
-
-class Seed:
-    """A taxonomy, ready to take new terms. `edges` is (E, 2): positions of child and parent."""
-
-    def __init__(self, pool: Nodes, edges: np.ndarray) -> None:
-        matrix = csr_array((np.ones(len(edges), np.float32), tuple(edges.T)), (len(pool), len(pool)))
-        self.structure, self.index = Structure.of(pool, matrix, breadth(pool)), index_of(pool, matrix.sum(0))
-        self.parents = np.full(len(pool), -1)
-        self.parents[edges[:, 0]] = edges[:, 1]
-
-    def ask(self, queries: Nodes) -> tuple[Question, np.ndarray]:
-        question = Question(queries, self.structure.pool, self.index, self.parents)
-        return question, question.context(question.first_guess(), self.structure)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,13 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.vectors)
+
+
+def take(whole: Any, rows: np.ndarray) -> Any:
+    """Some rows of `Nodes`, or of any of its parts."""
+    if isinstance(whole, np.ndarray):
+        return whole[rows]
+    return type(whole)(*(take(part, rows) for part in (whole if isinstance(whole, tuple) else vars(whole).values())))
 
 
 def dots(left: np.ndarray, right: np.ndarray, candidates: np.ndarray, chosen: np.ndarray | None = None) -> np.ndarray:

@@ -28,11 +28,33 @@ def _at(matrix: csr_array, columns: np.ndarray) -> np.ndarray:
     return np.asarray(matrix[rows, columns.ravel()]).reshape(columns.shape)
 
 
+def _standard(values: np.ndarray) -> np.ndarray:
+    return np.asarray((values - values.mean(0)) / (values.std(0) + 0.1) / 2)
+
+
+def _low(values: np.ndarray) -> np.ndarray:
+    """The mean of each row's lowest third: a root is not far from any branch."""
+    count = 1 + values.shape[1] // 3
+    return np.asarray(np.partition(values, count - 1, 1)[:, :count].mean(1))
+
+
 def breadth(pool: Nodes) -> np.ndarray:
-    """(terms, 2): how much of the list lies below each term, and how that compares with the broadest term's share."""
-    sample = pool.roles.below[:: max(1, len(pool) // 64)]
-    share = np.log(expit(pool.roles.above @ sample.T).mean(1) + 1e-3)
-    return np.column_stack([share + 3, share - share.max()]) / 2
+    """(terms, 18): how each term stands to the list as a whole. First, the logarithm of the share that lies below it.
+
+    A root is above many, below few, and near the centre, and more so than any other term.
+    """
+    sample, read = slice(None, None, max(1, len(pool) // 64)), pool.roles
+    over, under = read.above @ read.below[sample].T, read.below @ read.above[sample].T
+    signs = [
+        np.log(expit(over).mean(1) + 1e-3) / 2 + 1.5,
+        over.mean(1) / 2 + 2,
+        (over - under).mean(1) / 2,
+        pool.vectors @ pool.vectors.mean(0) * 5,
+        _low(over) / 2 + 2,
+        _low(pool.vectors @ pool.vectors[sample].T) * 5,
+    ]
+    columns = np.column_stack(signs)
+    return np.column_stack([columns, columns - columns.max(0), _standard(columns)])
 
 
 @dataclass(frozen=True)
@@ -60,6 +82,7 @@ class Structure:
             np.log1p(size) / 2,
             size.clip(max=len(pool)) / len(pool),
         ]
+        facts += [np.log(facts[0].clip(min=1e-3) / max(1e-3, facts[0].max())) / 3, size / (size.max() + 0.1)]
         offspring, forebears = edges.T @ pool.vectors, upward @ pool.roles.above
         return cls(pool, edges, np.column_stack([*facts, breadths]), offspring, forebears)
 
@@ -71,6 +94,11 @@ class Question:
         self.queries, self.size, self.within = queries, len(pool), parents is None
         self.found: Retrieved = retrieve(queries, pool, index, parents)
         self.pairs = pair_features(queries, pool, self.found.candidates, np.arange(len(queries)))
+        # The cosine once the list's common topic is taken out.
+        centre, candidates = pool.vectors.mean(0), self.found.candidates
+        own, other, common = (queries.vectors @ centre)[:, None], (pool.vectors @ centre)[candidates], centre @ centre
+        lengths = ((1 - 2 * own + common) * (1 - 2 * other + common)).clip(min=1e-3) ** 0.5
+        self.closeness = 2 * (self.pairs[..., 4] / 2 - own - other + common) / lengths
 
     def first_guess(self) -> Choices:
         logits = np.where(self.found.valid, self.pairs[..., 0].astype(np.float32) * 4, -1e4)
@@ -88,12 +116,14 @@ class Question:
         spread = np.vecdot(structure.offspring, structure.offspring)[candidates] - 2 * mine * likeness + mine**2
         votes = softmax(found.similarity * 12, 1)
         nearest = np.zeros(chance.shape, np.float32)
-        for slot in range(found.neighbours.shape[1]):
-            shared = _at(edges[found.neighbours[:, slot]], candidates)
-            nearest = np.maximum(nearest, shared * found.similarity[:, slot, None])
+        theirs = edges[found.neighbours.ravel()].tocoo()  # a row for each neighbour of each term
+        asker = theirs.row // found.neighbours.shape[1]
+        link, slot = np.nonzero(candidates[asker] == theirs.col[:, None])
+        np.maximum.at(nearest, (asker[link], slot), (theirs.data * found.similarity.ravel()[theirs.row])[link])
         voted = sparse(found.neighbours, votes, self.size) @ edges
         columns = [
             chance,
+            self.closeness,
             np.log(chance + 1e-4) / 4,
             guess.none[:, None],
             np.log1p(siblings),

@@ -11,7 +11,7 @@ from lexarbor.hierarchy.nodes import Nodes
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.wording import Texts
 
-BY_SCORE, NEIGHBOURS, BY_NEIGHBOUR, BY_NAME, BY_GLOSS = 13, 8, 4, 2, 3
+BY_SCORE, NEIGHBOURS, BY_NEIGHBOUR, BY_NAME, BY_GLOSS, BROADEST = 12, 8, 4, 2, 3, 3
 EXACT = 4000
 """The most terms that any term is compared with. Longer lists are searched by cluster."""
 CLUSTER, HUBS = 200, 600
@@ -59,9 +59,8 @@ class Index:
                 yield rows[start : start + 512], pool
 
 
-def index_of(pool: Nodes, children: np.ndarray | float = 0) -> Index:
-    """The hubs are the terms most likely to be parents, which may lie far from their children."""
-    generality = pool.roles.above[:, -1] + pool.roles.parent[:, -1] + children
+def index_of(pool: Nodes, generality: np.ndarray) -> Index:
+    """The hubs are the most general terms, which may lie far from their children."""
     return Index(pool.vectors, np.argsort(-generality, kind="stable")[:HUBS])
 
 
@@ -91,7 +90,7 @@ def _named(texts: Texts, pool: Nodes, count: int, itself: np.ndarray) -> np.ndar
 
 
 def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> Retrieved:
-    """Candidates by score, by wording, and as the parents of similar terms.
+    """Candidates by score, by wording, as the parents of similar terms, and the broadest terms of all.
 
     `parents` gives a parent of each term of `pool`. Without it, `queries` is `pool`, and best guesses are used.
     """
@@ -108,8 +107,9 @@ def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | No
         neighbours[rows], similarity[rows] = columns[best], np.take_along_axis(cosines, best, 1)
     named = [_named(queries.wording.name, pool, BY_NAME, itself), _named(queries.wording.gloss, pool, BY_GLOSS, itself)]
     borrowed = (scored[:, 0] if parents is None else parents)[neighbours[:, :BY_NEIGHBOUR]]
+    broadest = np.tile(index.hubs[:BROADEST], (len(queries), 1))
     # Sorted, so that repeats are neighbours; then the empty slots go last, and columns of only those are dropped.
-    candidates = np.sort(np.concatenate([scored, *named, borrowed], 1), 1)
+    candidates = np.sort(np.concatenate([scored, *named, borrowed, broadest], 1), 1)
     valid = (candidates >= 0) & (candidates != itself[:, None]) & (np.diff(candidates, axis=1, prepend=-1) != 0)
     order = np.argsort(~valid, 1, kind="stable")[:, : max(1, valid.sum(1).max())]
     return Retrieved(

@@ -29,7 +29,8 @@ ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CHINESE_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TRAINED_ON = ("wordnet-3.0", "simplewiki", "chinese-open-wordnet", "cedict", "hownet", "cwn-definitions")
 KEPT_OUT = ("bansal", "texeval", "expansion", "hypernymysuite", "fd")
-ENGLISH_STEPS, CHINESE_STEPS, TABLE_EPOCHS = 2900, 2000, 3
+ENGLISH_STEPS, CHINESE_STEPS, TABLE_EPOCHS = 2900, 2000, 2
+TABLE_RATE = {"en": 0.06, "zh": 0.14}
 TABLE_BYTES = {"en": 20, "zh": 28}
 
 log = logging.getLogger(__name__)
@@ -124,7 +125,14 @@ class Recipe:
                 )
             roles = read_arrays(self.work / "roles.npz")
             fitted = table.fit_vectors(
-                start, graphs, roles, self.leakage, self.senses, self._count(TABLE_EPOCHS), seed=self.seed
+                start,
+                graphs,
+                roles,
+                self.leakage,
+                self.senses,
+                self._count(TABLE_EPOCHS),
+                TABLE_RATE[language],
+                self.seed,
             )
             np.savez(path, words=np.array("\n".join(fitted)), vectors=np.array(list(fitted.values()), np.float16))
         saved = read_arrays(path)

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, Seed, round_context
+from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, round_context, within
 from lexarbor.hierarchy.networks import rank
 from lexarbor.hierarchy.nodes import Nodes
 from lexarbor.hierarchy.protocol import Choices
-from lexarbor.hierarchy.ranking import Question, breadth
-from lexarbor.hierarchy.retrieval import index_of
+from lexarbor.hierarchy.ranking import Question
+from lexarbor.hierarchy.seed import Seed
 from lexarbor.hierarchy.training.sources import Concepts, Leakage
 
 HIDDEN, SLOTS = 64, 20
@@ -154,7 +154,8 @@ def fit_rounds(
     tasks: list[tuple[Answered, np.ndarray]] = []
     for source in exercises:
         nodes = source.nodes(scorer, rows := np.arange(len(source.names)))
-        tasks.append((Answered.of(Question(nodes, nodes, index_of(nodes)), source, rows, rows), breadth(nodes)))
+        question, breadths = within(nodes)
+        tasks.append((Answered.of(question, source, rows, rows), breadths))
     guesses: list[Choices] = [task.question.first_guess() for task, _ in tasks]
     weights = None
     for name in ROUNDS:
