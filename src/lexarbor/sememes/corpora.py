@@ -1,5 +1,6 @@
 """Examples for training and evaluation: the public datasets, split, and users' own files."""
 
+import logging
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,6 +18,8 @@ from lexarbor.wordnet import SYNSET_ID, Synset, read_wordnet, synset_id
 
 TRAIN_ROWS = 35_000
 HELD_OUT = ("valid", "test", "reserved")
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -88,4 +91,6 @@ def read_examples(
                 entry = synset_entry(synset)
             entry_language(entry, word_suffices=True)
         examples.append(Example(replace(entry, place=row.place), tree))
+    if not examples:
+        log.warning("%s has no annotated entries", path)
     return examples

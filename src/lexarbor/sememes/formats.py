@@ -29,7 +29,7 @@ def read_babelsememe(path: StrPath, encoding: str | None = None) -> Iterator[Row
         if line.strip():
             fields = line.strip().split("\t")
             row = Row(dict(zip(("id", "babelnet", "kdml"), fields, strict=False)), display_name(path), number)
-            if len(fields) != 3:
+            if len(fields) < 3:
                 raise row.error("expected a synset id, a BabelNet id and KDML, separated by tabs")
             yield row
 
