@@ -27,8 +27,8 @@ class Reader(NamedTuple):
         inside = (places >= starts[lines, None]) & (places < starts[lines + 1, None])
         around = np.where(inside, words.take(places, mode="clip"), -1)
         known = (around >= 0) & (around < len(self.topic) - 1)
-        weights = np.broadcast_to(_NEARNESS, around.shape)
-        window = (weights[known], around[known], starts_of(known.sum(axis=1)))
+        others = known & (around != words[tokens, None])  # the word again says nothing of its sense here
+        window = (np.broadcast_to(_NEARNESS, around.shape)[others], around[others], starts_of(others.sum(axis=1)))
         topic = unit(sparse.csr_array(window, shape=(len(tokens), len(self.topic))) @ self.topic)
         near = np.where(known[:, :NEAR], around[:, :NEAR], -1)
         beside = self.syntax[near[:, :2]].reshape(len(tokens), -1) * np.float32(0.35)

@@ -104,7 +104,7 @@ def _counted(examples: _Examples, collocations: np.ndarray) -> np.ndarray:
         odds = np.log((together[totals.row, totals.col] / share[totals.row] + 6) / (totals.data + 6))
         strong = np.abs(odds) > 0.2  # the rest would only crowd the table
         keys = collocation_keys(totals.col[strong, None])[:, side] + totals.row[strong]
-        np.add.at(collocations, keys % len(collocations), 2 * odds[strong])
+        np.add.at(collocations, keys % len(collocations), 1.4 * odds[strong])
     return (sums - share[:, None] * (of_word @ sums)[word]) / (counts[:, None] + 3)
 
 
@@ -122,7 +122,7 @@ def train_tagger(
     learned, counted = np.zeros((2, 1 << int(np.clip(np.log2(len(examples.rows) + 1) + 3, 12, 23))), dtype=np.float32)
     if not len(examples.rows):
         return ContextTagger(reader, weights, learned)
-    weights[:, :topics] = 50 * meanings[examples.ambiguous] + 25 * _counted(examples, counted)
+    weights[:, :topics] = 50 * meanings[examples.ambiguous] + 45 * _counted(examples, counted)
     counts = np.bincount(examples.rows, minlength=len(weights)) + 1
     # With the sample's own prior held fixed, the weights learn the evidence alone.
     offsets = np.log(np.minimum(counts, EXAMPLES)).astype(np.float32)

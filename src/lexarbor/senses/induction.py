@@ -15,7 +15,7 @@ from lexarbor.senses.space import Space
 from lexarbor.senses.tokens import is_word
 
 MOST_TRANSLATIONS = 30
-SAME_SENSE = 0.35
+SAME_SENSE = 0.18
 """The mean similarity at which two groups of translations are one sense."""
 LEAST_SHARE = 0.02
 """Of a word's translated uses, for a sense to be kept."""

@@ -10,8 +10,11 @@ from lexarbor.senses.corpus import Text, pair_counts
 
 FEATURES = 12_000
 """The most frequent words of each language serve as contexts."""
-PASSAGE = 320
-"""Words in a passage: about one scene or paragraph."""
+PASSAGE = 600
+"""Words in a passage: about one scene or page."""
+DIMENSIONS = 300
+LINE_DIMENSIONS = 100
+"""Beside the passages' `DIMENSIONS`, in a corpus that has passages."""
 SYNTAX_DIMENSIONS = 32
 
 
@@ -20,6 +23,10 @@ class Space(NamedTuple):
     target: np.ndarray
     syntax: np.ndarray
     """Source words again, by their immediate neighbours: words that fill the same slot lie together."""
+
+    def coarse(self) -> "Space":
+        """Without the passages' lesser axes, along which two rare synonyms differ by chance."""
+        return Space(unit(self.source[:, :DIMENSIONS]), unit(self.target[:, :DIMENSIONS]), self.syntax)
 
 
 def ppmi(counts: sparse.csr_array, smoothing: float = 0.75, shift: float = 0.0) -> sparse.csr_array:
@@ -56,7 +63,7 @@ def _merged(lines: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
 def _passages(lines: sparse.csr_array, source: Text) -> sparse.csr_array | None:
     """Word by passage, or None if the corpus is short or its lines are in no order, as in a shuffled one."""
     passage = source.starts[:-1] // PASSAGE
-    if passage[-1] < 1000:
+    if passage[-1] < 600:
         return None
     # In running text a word comes back soon, so it is in fewer passages than if the lines were dealt out in turn.
     together, dealt = _merged(lines, passage), _merged(lines, np.arange(len(passage)) % passage[-1])
@@ -76,19 +83,19 @@ def _neighbours(text: Text, words: int) -> sparse.csr_array:
     return sparse.hstack(blocks, format="csr")
 
 
-def word_space(source: Text, target: Text, sizes: tuple[int, int], dimensions: int, seed: int) -> Space:
-    """Vectors for the first `sizes` words of each side: half from their lines, and half from their passages."""
+def word_space(source: Text, target: Text, sizes: tuple[int, int], seed: int) -> Space:
+    """Vectors for the first `sizes` words of each side: from their lines, and then from their passages."""
     rng = np.random.default_rng(seed)
     lines = sparse.hstack([source.by_line(sizes[0]), target.by_line(sizes[1])], format="csr")
     # The commonest words say little and would take most of the time.
     ranks = [np.arange(min(size // 200, 60), min(size, FEATURES)) for size in sizes]
     features = np.concatenate([ranks[0], sizes[0] + ranks[1]])
-    views = []
+    views, dimensions = [], DIMENSIONS
     if (passages := _passages(lines, source)) is not None:
-        views.append(1.2 * reduced(ppmi(passages, 1.0, 1.0), dimensions // 2, 0.5, rng))
-        dimensions -= dimensions // 2
+        views.append(1.8 * reduced(ppmi(passages, 1.0, 1.0), DIMENSIONS, 0.5, rng))
+        dimensions = LINE_DIMENSIONS
     short = lines[np.diff(lines.indptr) <= 600]  # a line costs the square of its length
     views.append(reduced(ppmi(short.T.tocsr() @ short[:, features], shift=0.5), dimensions, 0.25, rng))
-    vectors = unit(np.hstack(views))
+    vectors = unit(np.hstack(views[::-1]))
     syntax = reduced(ppmi(_neighbours(source, sizes[0])), SYNTAX_DIMENSIONS, 0.25, rng)
     return Space(vectors[: sizes[0]], vectors[sizes[0] :], syntax)

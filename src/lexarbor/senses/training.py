@@ -31,8 +31,6 @@ from lexarbor.senses.vectors import Tagging
 
 log = logging.getLogger(__name__)
 
-SPACE_DIMENSIONS = 300
-
 CARD = """# Word senses
 
 Made by `lexarbor senses train` from {corpus}: {pairs:,} sentence pairs. It has vectors for {words:,} words, and
@@ -125,17 +123,18 @@ class _Run:
         return {"best": best_links(*sides, links)}
 
     def word_vectors(self) -> Arrays:
-        return word_space(self.source, self.target, self.sizes, SPACE_DIMENSIONS, self.options.seed)._asdict()
+        return word_space(self.source, self.target, self.sizes, self.options.seed)._asdict()
 
     def induce(self) -> Arrays:
         options, linked = self.options, pair_counts(self.source.tokens, self.best, self.sizes)
+        space = self.space.coarse()
         inventory = induction.induce(
-            linked, self.source, self.target, self.space, options.clustering, options.threshold, options.seed
+            linked, self.source, self.target, space, options.clustering, options.threshold, options.seed
         )
         translations = inventory.translations
         if not translations.nnz or (self.pairs < 100 and translations.shape[0] == self.sizes[0]):
             raise _too_small(self.pairs)
-        rows, sure = induction.project(self.source, self.best, inventory, self.space)
+        rows, sure = induction.project(self.source, self.best, inventory, space)
         return {
             "rows": rows,
             "sure": sure,

@@ -49,9 +49,8 @@ def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng
     for text, vectors in ((source, space.source), (target, space.target)):
         counts = text.counts[: len(vectors)]
         weights = salience(counts)
-        centred = (vectors - np.average(vectors, axis=0, weights=weights * counts)).astype(np.float32) * weights[
-            :, None
-        ]
+        mean = np.average(vectors, axis=0, weights=weights * counts).astype(np.float32)
+        centred = (vectors - mean) * weights[:, None]
         total += lines @ text.by_line(len(vectors)) @ centred
         if text is source:  # the word itself is the same in all its senses
             total -= lines.sum(axis=1)[:, None] * centred[owners(tagging.starts)]

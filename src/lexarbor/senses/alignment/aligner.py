@@ -10,6 +10,7 @@ from lexarbor.batching import thread_map
 from lexarbor.senses.alignment import counts, hmm, spelling
 from lexarbor.senses.alignment.passes import (
     DECODE,
+    FINE,
     HMM,
     KINDS,
     MODEL1,
@@ -31,7 +32,6 @@ log = logging.getLogger(__name__)
 BLOCK = 1_000_000  # word pairs
 NULL_ODDS = 0.15
 PRIOR = 3.0
-FINE = 0.01
 
 
 def _language(text: Text) -> Language:
@@ -39,6 +39,7 @@ def _language(text: Text) -> Language:
     words = np.zeros(len(text.words), dtype=WORD)
     words["rarity"] = len(text.tokens) / text.counts
     words["part_rarity"] = len(text.tokens) / _by_part(parts, text.counts)
+    words["grain"] = np.sqrt(text.counts / 10_000)
     words["null"], words["prior"] = NULL_ODDS, PRIOR
     return Language(text.tokens, text.starts, words, parts, spelling.letters_of(text.words))
 

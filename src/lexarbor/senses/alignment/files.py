@@ -30,6 +30,8 @@ def align_files(bitext: Bitext, output: StrPath, threads: int | None = None, pro
     """Write a line of zero-based `source-target` links for each pair. Words are what lies between spaces."""
     require("senses", "numba")
     with atomic_text(output, bitext.files) as file:
+        if bitext.target and all(path.is_file() for path in bitext.files):  # a pipe can be read only once
+            bitext.count()
         source, target = (Text.encode(map(str.split, bitext.side(side))) for side in (0, 1))
         check_lengths(bitext.files[0], len(source.lengths), bitext.files[-1], len(target.lengths))
         if not all(is_segmented(" ".join(text.words[t] for t in text.tokens[:5000])) for text in (source, target)):

@@ -22,6 +22,8 @@ COGNATE = np.float32(0.5)  # links' worth of a like spelling
 PART_PRIOR = np.float32(6)  # links' worth of the belief that a part translates as anything
 FLOOR = np.float32(0.1)
 THRESHOLD = 0.38
+FINE = 0.01
+"""The smallest quantum."""
 
 WORD = np.dtype(
     [
@@ -29,6 +31,7 @@ WORD = np.dtype(
         ("linked", np.float32),  # its links in the last pass
         ("null", np.float32),  # the odds that it has no link
         ("prior", np.float32),  # how many links' weight its parts have
+        ("grain", np.float32),  # two words' grains multiply to their share of a line's quantum
         ("part_rarity", np.float32, 2),
         ("part_linked", np.float32, 2),
     ]
@@ -161,7 +164,8 @@ def align_block(
 
     A link's weight comes from the product of its two posteriors (alignment by agreement, Liang et al. 2006).
     Weights under the line's quantum are rounded at random to it or to nothing, which keeps the counts fair and memory
-    linear in the corpus.
+    linear in the corpus. Pairs of rarer words get a smaller quantum: one that is rounded to nothing in all its few
+    lines would never be found again.
     """
     stage = settings.stage
     for line in lines:
@@ -205,8 +209,9 @@ def align_block(
                     work,
                 )
 
-        owed = quantum * ((line * 0.6180339887 + settings.seed * 0.7548776662) % 1)
+        owed = (line * 0.6180339887 + settings.seed * 0.7548776662) % 1  # in quanta
         for i in range(n):
+            grain = source.words[source.tokens[source.starts[line] + i]].grain
             for j in range(m):
                 product = forward.emit[j, i] * backward.emit[i, j]
                 weight = (product + np.sqrt(product)) / 2
@@ -215,10 +220,13 @@ def align_block(
                     if weight < THRESHOLD:
                         continue
                 elif weight < quantum:
-                    owed += weight
-                    if owed < quantum:
-                        continue
-                    owed, weight = owed - quantum, quantum
+                    share = grain * target.words[target.tokens[target.starts[line] + j]].grain
+                    least = max(quantum * min(max(share, 0.1), 1.0), FINE)
+                    if weight < least:
+                        owed += weight / least
+                        if owed < 1:
+                            continue
+                        owed, weight = owed - 1, least
                 if slot < end:
                     links[slot] = pack(i, j, weight)
                     slot += 1
