@@ -122,6 +122,16 @@ class SenseModel:
     def taggers(self) -> list[Tagger]:
         return ["context", "greedy", "beam"] if "rnnlm.inputs" in self._arrays else ["context"]
 
+    @property
+    def counts(self) -> np.ndarray:
+        """How often the corpus has each of `words`."""
+        return np.add.reduceat(self._arrays["senses.counts"], self._starts[:-1])
+
+    @property
+    def syntax(self) -> np.ndarray:
+        """A short vector for each of `words`, by its immediate neighbours."""
+        return self._arrays["tagger.syntax"][:-1].astype(np.float32)
+
     def senses(self, word: str, neighbours: int = 5) -> list[Sense]:
         """A word's senses, the most frequent first; none if it is unknown or no translation of it was found."""
         if (number := self.number(word)) < 0 or not self._translated[self._starts[number]]:

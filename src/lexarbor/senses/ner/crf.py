@@ -17,7 +17,7 @@ from lexarbor.records import Result, StrPath, Summary, atomic_folder, process_ro
 from lexarbor.senses.jobs import text_of
 from lexarbor.senses.model import SenseModel
 from lexarbor.senses.ner.data import Sentence, spans
-from lexarbor.senses.ner.features import cluster_codes, dense_codes, token_features
+from lexarbor.senses.ner.features import Kin, cluster_codes, dense_codes, token_features
 from lexarbor.senses.options import Features, Tagger
 from lexarbor.senses.progress import Progress, no_progress
 from lexarbor.text import has_han
@@ -43,14 +43,13 @@ class Entities(NamedTuple):
 
 
 def _sequences(
-    lines: Sequence[Sequence[str]], model: SenseModel, settings: Settings, codes: np.ndarray
+    lines: Sequence[Sequence[str]], model: SenseModel, settings: Settings, codes: np.ndarray, kin: Kin
 ) -> Iterator[list[list[str] | dict[str, float]]]:
     if settings.features == "senses":
         rows = model.rows(lines, settings.tagger)
     else:
         rows = np.array([model.number(token) for line in lines for token in line], dtype=np.int64)
-    # Most names are unknown words, but their first and last characters are known ones.
-    ends = np.array([(model.number(token[0]), model.number(token[-1])) for line in lines for token in line], dtype=int)
+    ends = np.array([kin(token) for line in lines for token in line], dtype=int)
     ends = np.where(ends >= 0, model.table("senses" if settings.features == "senses" else "single").starts[ends], -1)
     rows, end = np.column_stack([rows, ends.reshape(-1, 2)]), 0
     for line in lines:
@@ -79,10 +78,10 @@ def train(
     if (Path(output) / "config.json").exists():
         read_config(Path(output), KIND)  # another kind of folder is not ours to replace
     with atomic_folder(output, [model.folder, *inputs]) as folder, progress("training the CRF", None):
-        codes = np.zeros(0)
-        if settings.features != "none":
-            vectors = model.table(settings.features).vectors
-            codes = dense_codes(vectors) if settings.dense else cluster_codes(vectors, settings.seed)
+        codes, kin = np.zeros(0), Kin(model)
+        if (name := settings.features) != "none":
+            vectors = model.table(name).vectors
+            codes = dense_codes(vectors) if settings.dense else cluster_codes(model, name, kin, settings.seed)
         parameters = {
             "c1": 0.05,
             "c2": 0.02,
@@ -90,7 +89,7 @@ def train(
             "feature.possible_transitions": True,
         }
         trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
-        sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes)
+        sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes, kin)
         for features, sentence in zip(sequences, sentences, strict=True):
             trainer.append(features, sentence.labels)
         with tempfile.TemporaryDirectory() as plain:  # crfsuite cannot open every Unicode path on Windows
@@ -125,14 +124,15 @@ class Recogniser:
         self.model = model or SenseModel(Path(senses["folder"]))
         if self.model.config["id"] != senses["id"]:
             raise DataError(f"{folder} was trained with other senses than {self.model.folder} now holds")
+        self._kin = Kin(self.model)
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(self._weights)
 
     def tag(self, texts: Sequence[str | Sequence[str]]) -> list[Entities]:
         """A text is a string, raw or tokenized, or a list of tokens to be kept as it is."""
         lines = [self.model.tokenize(text) if isinstance(text, str) else list(text) for text in texts]
-        results = []
-        for tokens, features in zip(lines, _sequences(lines, self.model, self.settings, self._codes), strict=True):
+        results, sequences = [], _sequences(lines, self.model, self.settings, self._codes, self._kin)
+        for tokens, features in zip(lines, sequences, strict=True):
             labels = self._crf.tag(features)
             entities = [
                 {"type": kind, "text": _joined(tokens[start:end]), "start": start, "end": end}
