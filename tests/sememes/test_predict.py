@@ -94,6 +94,12 @@ def test_markup_and_addresses_change_nothing(predictor):
     assert marked == plain
 
 
+def test_a_word_that_names_a_sememe_counts_only_where_the_definition_allows(predictor):
+    fitting, other = predictor.predict([Entry("send through the air", "Throw"), Entry("a thick blanket", "throw")])
+    assert fitting.kdml == "{throw|扔}"
+    assert "throw|扔" not in other.tree.labels
+
+
 def test_spellings_of_a_part_of_speech_agree(predictor):
     found = predictor.predict([Entry("make cold", "chill", pos) for pos in ("v", "Verb", " v. ", "动词")])
     assert len(set(found)) == 1

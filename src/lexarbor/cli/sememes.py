@@ -133,7 +133,7 @@ def train(
     encoder: Annotated[str | None, typer.Option(metavar="NAME", help="A BERT-type folder or repository.")] = None,
     language: Annotated[str | None, typer.Option(metavar="CODE", help="en or zh (default: that of the data).")] = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Time budget (default: 15 passes, at most 30).")] = None,
-    steps: Annotated[int | None, typer.Option(min=1, help="Step budget. Alone, it makes a run repeatable.")] = None,
+    steps: Annotated[int | None, typer.Option(min=0, help="Step budget; 0 only calibrates --from again.")] = None,
     extras: Annotated[bool, typer.Option("--extras", help="Also learn CC-CEDICT glosses' flat sememes.")] = False,
     silver: Annotated[Path | None, typer.Option(metavar="FILE", help="Also learn from annotate's output.")] = None,
     float_output: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a float32 copy.")] = None,

@@ -14,6 +14,8 @@ from torch import Tensor, nn
 # Processors without VNNI add pairs of u8 × s8 products in 16 bits, which 7-bit weights cannot overflow.
 WEIGHT_RANGE = 63
 SMALLEST_QUANTIZED = 4096
+# A vocabulary's table is a third of a model. At 6 bits a value it compresses by a quarter, which the wheel needs.
+VOCABULARY_RANGE, SMALLEST_VOCABULARY = 31, 5000
 
 
 def export(
@@ -107,7 +109,7 @@ def _quantize(graph: onnx.GraphProto) -> None:
     for node in graph.node:
         first, second, third = [*node.input, "", "", ""][:3]
         if node.op_type == "Gather" and first in large:
-            codes, scale = store(first, "rows", 127)
+            codes, scale = store(first, "rows", VOCABULARY_RANGE if len(floats[first]) > SMALLEST_VOCABULARY else 127)
             rows = emit("Cast", emit("Gather", codes, second), to=TensorProto.FLOAT)
             emit("Mul", rows, emit("Gather", scale, second), out=node.output[0])
         elif node.op_type == "MatMul" and second in transposed:

@@ -1,6 +1,6 @@
 """Choosing a tree by its expected Strict-F1, and saying how far to trust it.
 
-The decoder's beam, the path classifier and any known trees each vote with a weight. The most probable tree is
+The decoder's beam, the path classifier, the word itself and any known trees each vote. The most probable tree is
 often not the best draft: one that shares much with all the likely trees scores higher.
 """
 
@@ -51,6 +51,8 @@ class Proposal:
     size: float
     """The expected size of the tree."""
     fixed: bool
+    named: Sequence[Candidate] = ()
+    """The sememes that have one of the entry's words as their name."""
 
     def path_score(self, candidate: Candidate) -> float:
         """Expected Strict-F1 by the path classifier."""
@@ -65,6 +67,8 @@ class Chooser:
     path_weight: float = 0.0
     size_bonus: float = 0.0
     """Added to a tree's log probability for each node, since a narrow beam loses the large trees first."""
+    name_weight: float = 0.0
+    """How much it counts that the word is a sememe's own name, as "throw" is. The network must find it possible."""
     calibration: Sequence[float] = ()
     """Logistic weights over `rank`'s features. Without them, confidence is the expected F1 itself."""
     evidence: dict[str, float] = field(default_factory=dict)
@@ -73,6 +77,8 @@ class Chooser:
     def rank(self, proposal: Proposal, known: Sequence[Vote] = ()) -> list[tuple[Tree, list[float]]]:
         """Trees, best first, each with the features of its confidence. The first of those is its expected F1."""
         best = proposal.beam[0][1]
+        if self.name_weight and proposal.named:
+            known = [*((c, self.name_weight * (proposal.path_score(c) + 1e-4) ** 0.25) for c in proposal.named), *known]
         weights = [math.exp(self.sharpness * (p - best) + self.size_bonus * len(c.paths)) for c, p in proposal.beam]
         total, outside = sum(weights), sum(weight for _, weight in known)
         beam = [(candidate, weight / total) for (candidate, _), weight in zip(proposal.beam, weights, strict=True)]

@@ -19,7 +19,7 @@ from lexarbor.sememes.inputs import entry_text
 from lexarbor.sememes.sequence import from_tokens
 from lexarbor.sememes.tree import CONSTANT, LABEL, PLACEHOLDERS, is_sememe
 from lexarbor.sememes.vocabulary import BACK_ID, SPECIAL, Vocabulary
-from lexarbor.text import Language
+from lexarbor.text import Language, normalized
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -134,10 +134,16 @@ class Engine:
         paths, fixed = np.exp(log_paths), nodes is not None
         # A tree has one root, so the roots' shares add up to one over its size.
         sizes = (1 / paths.take(self.vocabulary.root_paths, 1).sum(1).clip(min=0.05)).tolist()
-        return [
-            Proposal([(self._as_candidate(h, job), h.log_probability) for h in beam], vector, shares, size, fixed)
-            for job, beam, vector, shares, size in zip(batch, found, vectors, paths, sizes, strict=True)
-        ]
+        proposals = []
+        for job, beam, vector, shares, size in zip(batch, found, vectors, paths, sizes, strict=True):
+            trees = [(self._as_candidate(hypothesis, job), hypothesis.log_probability) for hypothesis in beam]
+            proposals.append(Proposal(trees, vector, shares, size, fixed, () if job.nodes else self._named(job.entry)))
+        return proposals
+
+    def _named(self, entry: Entry) -> list[Candidate]:
+        words = (normalized(word, self.language).lower() for word in entry.words)
+        labels = sorted({label for word in words for label in self.vocabulary.by_word.get(word, ())})
+        return [self._candidate((label, BACK_ID), (0, 0), ()) for label in labels]
 
     def _as_candidate(self, hypothesis: Hypothesis, job: Job) -> Candidate:
         new = tuple(label for label in job.nodes if label not in self.vocabulary.label_ids) if job.nodes else ()

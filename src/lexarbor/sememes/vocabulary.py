@@ -1,5 +1,6 @@
 """The labels, roles and root paths that a model can name, and their numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,10 +10,17 @@ import numpy as np
 
 from lexarbor.sememes.sequence import BACK
 from lexarbor.sememes.tree import Tree, is_sememe
+from lexarbor.text import Language
 
 BACK_ID, START_ID, NEW_SEMEME_ID, NEW_CONSTANT_ID = range(4)
 SPECIAL = [BACK, "<START>", "<sememe>", '"<constant>"']
 """The last two stand in for fixed nodes that the model has never seen."""
+
+
+def label_name(label: str, language: Language) -> str:
+    """`PlaceSect|地方` as `place sect`, or as its Chinese half."""
+    english, _, chinese = label.strip('"').partition("|")
+    return chinese if language == "zh" and chinese else re.sub("(?<=[a-z])(?=[A-Z])", " ", english).lower()
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,15 @@ class Vocabulary:
             for half in dict.fromkeys(label.strip('"').split("|")):
                 names.setdefault(f"{quote}{half}{quote}", []).append(label)
         return names
+
+    @cached_property
+    def by_word(self) -> dict[str, list[int]]:
+        """Sememes' numbers by their names as words."""
+        words: dict[str, list[int]] = {}
+        for label in filter(is_sememe, self.labels[len(SPECIAL) :]):
+            for name in {label_name(label, "en"), label_name(label, "zh")}:
+                words.setdefault(name, []).append(self.label_ids[label])
+        return words
 
     def label_id(self, label: str) -> int:
         return self.label_ids.get(label, NEW_SEMEME_ID if is_sememe(label) else NEW_CONSTANT_ID)

@@ -27,7 +27,7 @@ from lexarbor.sememes.training.recipe import Corpus, Recipe
 from lexarbor.sememes.training.start import start_classes
 from lexarbor.sememes.training.tuning import tune
 from lexarbor.sememes.vocabulary import Vocabulary
-from lexarbor.text import Language, has_han
+from lexarbor.text import Language, has_han, simplified
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +94,8 @@ class Trainee:
         else:
             log.info("%s: starting from %s samples", corpus.language, f"{len(corpus.samples):,}")
             start_classes(network, self.tokenizer, self.vocabulary, corpus, self.inherited, recipe.seed)
+        if recipe.steps == 0:
+            return []
         size = min(64, max(8, len(corpus.samples) // 16))
         schedule = Schedule(recipe.minutes, recipe.steps, recipe.seed)
         if recipe.minutes is None and recipe.steps is None:
@@ -134,8 +136,8 @@ class Trainee:
         """Write the int8 model to `folders[True]`, tune on it, and write any float32 one to `folders[False]`."""
         if not folders:
             return
-        if self.corpus.language == "zh" and not self.continued:
-            self._drop_rare_latin()
+        if self.corpus.language == "zh":
+            self._drop_unused_pieces()
         classes = self.network.reader.label_classes if self.shape.classifiers else self.network.decoder.labels
         vectors = classes.weight.detach().numpy()
         for int8, folder in folders.items():
@@ -156,8 +158,14 @@ class Trainee:
         text = json.dumps(self.settings() | {"vocabulary": asdict(self.vocabulary)}, ensure_ascii=False)
         (folder / "network.json").write_text(text + "\n", encoding="utf-8")
 
-    def _drop_rare_latin(self) -> None:
+    def _drop_unused_pieces(self) -> None:
         ids, encoder = self.tokenizer.get_vocab(), self.network.reader.encoder
-        self.tokenizer, kept = prune(self.tokenizer, lambda p: has_han(p) or len(p) <= 2 or ids[p] < LATIN_PIECES_KEPT)
+
+        def used(piece: str) -> bool:
+            if has_han(piece):  # text is simplified before it is read, but a few characters stay inside some words
+                return len(piece) == 1 or simplified(piece) == piece
+            return len(piece) <= 2 or ids[piece] < LATIN_PIECES_KEPT
+
+        self.tokenizer, kept = prune(self.tokenizer, used)
         encoder.words = nn.Embedding.from_pretrained(encoder.words.weight[kept])
         encoder.shape = replace(encoder.shape, vocabulary=len(kept))

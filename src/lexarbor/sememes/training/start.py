@@ -1,6 +1,5 @@
 """A network's starting weights: class vectors from the data, SPSE, or an earlier model."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,8 +14,7 @@ from lexarbor.sememes.inputs import entry_text
 from lexarbor.sememes.training.batches import class_ids
 from lexarbor.sememes.training.network import Network
 from lexarbor.sememes.training.recipe import Corpus
-from lexarbor.sememes.vocabulary import Vocabulary
-from lexarbor.text import Language
+from lexarbor.sememes.vocabulary import Vocabulary, label_name
 
 MOST_SAMPLES = 40_000
 
@@ -34,12 +32,6 @@ def embed(encoder: Encoder, tokenizer: Tokenizer, texts: list[str]) -> Tensor:
             vectors[rows] = mean_pool(encoder(padded, mask), mask).cpu()
     encoder.cpu()
     return vectors
-
-
-def label_name(label: str, language: Language) -> str:
-    """`PlaceSect|地方` as `place sect`, or as its Chinese half."""
-    english, _, chinese = label.strip('"').partition("|")
-    return chinese if language == "zh" and chinese else re.sub("(?<=[a-z])(?=[A-Z])", " ", english).lower()
 
 
 @torch.no_grad()

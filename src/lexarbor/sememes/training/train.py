@@ -43,6 +43,8 @@ def train(
     method = inherited.get("method", recipe.method)
     if parent and (method == "nstg" or recipe.method not in ("lexarbor", method) or recipe.size != "small"):
         raise UsageError("--from keeps its model's method and size, and an NSTG model has nothing to train")
+    if recipe.steps == 0 and not parent:
+        raise UsageError("--steps 0 only calibrates a model again: name it with --from")
     if method == "nstg" and len(corpora) > 1:
         raise UsageError("an NSTG model has one language: choose it with --language")
     checkpoints = Path(output).resolve().with_name(f"{Path(output).resolve().name}.checkpoint")
@@ -66,7 +68,7 @@ def train(
             trainee = Trainee(corpus, replace(recipe, minutes=minutes), parent)
             curve = trainee.fit(_checkpoint(checkpoints, recipe, corpus))
             trainee.save({int8: folder / corpus.language for int8, folder in folders.items()})
-            history.append(_entry(recipe, corpus, curve[-1]))
+            history.append(_entry(recipe, corpus, curve[-1] if curve else {}))
         trained = [corpus.language for corpus in corpora]
         config |= {"languages": sorted({*inherited.get("languages", []), *trained}), "history": history}
         for folder in folders.values():

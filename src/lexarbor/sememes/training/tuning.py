@@ -92,7 +92,9 @@ def _best(choosers: Sequence[Chooser], cases: Sequence[Case]) -> Chooser:
 def _best_mixture(engine: Engine, cases: Sequence[Case]) -> Chooser:
     if not engine.settings["decoder"]["classifiers"]:
         return engine.choosers["model"]
-    return _best([Chooser(*setting) for setting in product((1.0,), (0.0, 0.4, 0.6, 0.8), (0.0, 0.3, 0.6))], cases)
+    best = _best([Chooser(1.0, *setting) for setting in product((0.0, 0.4, 0.6), (0.0, 0.3, 0.6))], cases)
+    named = [case for case in cases if case[0].named]
+    return _best([replace(best, name_weight=weight) for weight in (0.0, 0.3, 0.6, 1.5, 3.0)], named) if named else best
 
 
 def _calibrated(name: str, chooser: Chooser, cases: Sequence[Case]) -> Chooser:
