@@ -13,6 +13,7 @@ from scipy import sparse
 
 from lexarbor.senses.arrays import starts_of
 from lexarbor.senses.tokens import canonical
+from lexarbor.text import has_han
 
 
 @dataclass
@@ -105,6 +106,18 @@ def pair_counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -
     """How often each row goes with each column, leaving out what lies outside `shape`."""
     kept = (rows >= 0) & (rows < shape[0]) & (columns >= 0) & (columns < shape[1])
     return sparse.csr_array((np.ones(kept.sum(), dtype=np.float32), (rows[kept], columns[kept])), shape=shape)
+
+
+def piece_matrix(words: Sequence[str]) -> sparse.csr_array:
+    """Word by piece: each of its Han characters, or else its stem."""
+    numbers: dict[str, int] = {}
+    pairs = [
+        (w, numbers.setdefault(piece, len(numbers)))
+        for w, word in enumerate(words)
+        for piece in (dict.fromkeys(word) if has_han(word) else (word[:5],))
+    ]
+    rows, columns = np.array(pairs).T
+    return pair_counts(rows, columns, (len(words), len(numbers)))
 
 
 def first_rows(text: Text, starts: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from lexarbor.senses.arrays import unit
+from lexarbor.senses.arrays import owners, unit
 from lexarbor.senses.corpus import Text, pair_counts
 
 FEATURES = 12_000
@@ -71,14 +71,14 @@ def _passages(lines: sparse.csr_array, source: Text) -> sparse.csr_array | None:
     return together if np.diff(together.indptr)[rarer].sum() < 0.93 * np.diff(dealt.indptr)[rarer].sum() else None
 
 
-def _neighbours(text: Text, words: int) -> sparse.csr_array:
-    """Word by the word to its right, then by the word to its left. The last column of each is the line's edge."""
-    features = min(words, FEATURES // 4)
+def neighbour_counts(text: Text, words: int, reach: int = 1) -> sparse.csr_array:
+    """Word by the word at each place within `reach` of it. A place's last column is the line's edge."""
+    features, lines = min(words, FEATURES // 4), owners(text.starts)
     blocks = []
-    for step, edges in ((-1, text.starts[1:] - 1), (1, text.starts[:-1])):
+    for step in (side * distance for distance in range(1, reach + 1) for side in (-1, 1)):
         beside = np.roll(text.tokens, step)
         beside[beside >= features] = -1
-        beside[edges[text.lengths > 0]] = features
+        beside[np.roll(lines, step) != lines] = features
         blocks.append(pair_counts(text.tokens, beside, (words, features + 1)))
     return sparse.hstack(blocks, format="csr")
 
@@ -97,5 +97,5 @@ def word_space(source: Text, target: Text, sizes: tuple[int, int], seed: int) ->
     short = lines[np.diff(lines.indptr) <= 600]  # a line costs the square of its length
     views.append(reduced(ppmi(short.T.tocsr() @ short[:, features], shift=0.5), dimensions, 0.25, rng))
     vectors = unit(np.hstack(views[::-1]))
-    syntax = reduced(ppmi(_neighbours(source, sizes[0])), SYNTAX_DIMENSIONS, 0.25, rng)
+    syntax = reduced(ppmi(neighbour_counts(source, sizes[0])), SYNTAX_DIMENSIONS, 0.25, rng)
     return Space(vectors[: sizes[0]], vectors[sizes[0] :], syntax)

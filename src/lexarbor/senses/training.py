@@ -26,6 +26,7 @@ from lexarbor.senses.options import Options
 from lexarbor.senses.progress import Progress
 from lexarbor.senses.space import Space, word_space
 from lexarbor.senses.stages import Arrays, Stages, digest, packed, unpacked
+from lexarbor.senses.synonyms import synonym_space
 from lexarbor.senses.tokens import Tokenizer
 from lexarbor.senses.vectors import Tagging
 
@@ -83,6 +84,7 @@ class _Run:
         found = run("clustering translations", (options.clustering, options.threshold), self.induce)
         self.senses, self.sure = Tagging(found["senses.starts"], found.pop("rows")), found.pop("sure")
         self.single = Tagging(every := np.arange(self.sizes[0] + 1), first_rows(self.source, every))
+        self.synonyms = run("synonym vectors", None, self.synonym_vectors)["synonyms"]
         self.arrays = found | run("sense vectors and tagger", None, self.blend)
         self.arrays |= run("examples", None, self.examples)
         if options.vectors != "blend":
@@ -145,25 +147,32 @@ class _Run:
             "translations.counts": translations.data.astype(np.int32),
         }
 
-    def _blended(self, tagging: Tagging) -> np.ndarray:
-        return vectors.blended(tagging, self.best, self.source, self.target, self.space, self.options.seed)
+    def synonym_vectors(self) -> Arrays:
+        linked = pair_counts(self.source.tokens, self.best, self.sizes)
+        return {"synonyms": synonym_space(linked, self.source, self.target, self.options.seed)}
+
+    def _topical(self, tagging: Tagging) -> np.ndarray:
+        return vectors.topical(tagging, self.best, self.source, self.target, self.space, self.options.seed)
+
+    def _blended(self, topics: np.ndarray, tagging: Tagging) -> np.ndarray:
+        return vectors.blended(topics, tagging, self.best, self.source, self.target, self.synonyms)
 
     def blend(self) -> Arrays:
-        single, senses = self._blended(self.single), self._blended(self.senses)
-        meanings = vectors.translated(self.senses, np.where(self.sure, self.best, -1), self.target, self.space)
-        topic, meanings = context_training.topic_space(single, meanings)
+        topics = self._topical(self.single)
+        arrays = self._tagger(topics)
+        single = self._blended(topics, self.single)
+        senses = vectors.shrunk(self._blended(self._topical(self.senses), self.senses), self.senses, single)
+        for name, table in (("senses", senses), ("single", single)):
+            arrays[f"{name}.vectors"] = vectors.shortened(table).astype(np.float16)
+        return arrays | {"single.starts": self.single.starts}
+
+    def _tagger(self, topics: np.ndarray) -> Arrays:
+        meanings = vectors.translated(self.senses, np.where(self.sure, self.best, -1), self.target, self.space.target)
+        topic, meanings = context_training.topic_space(topics, meanings)
         reader = context_training.reader_of(self.source, topic, self.space.syntax)
         tagger = context_training.train_tagger(self.source, self.senses, self.sure, reader, meanings, self.options.seed)
-        halved = {
-            "senses.vectors": vectors.shrunk(senses, self.senses, single),
-            "single.vectors": single,
-            "tagger.topic": reader.topic,
-            "tagger.syntax": reader.syntax,
-            "tagger.weights": tagger.weights,
-            "tagger.collocations": tagger.collocations,
-        }
-        halved = {name: array.astype(np.float16) for name, array in halved.items()}
-        return halved | {"single.starts": self.single.starts}
+        parts = reader._asdict() | {"weights": tagger.weights, "collocations": tagger.collocations}
+        return {f"tagger.{name}": array.astype(np.float16) for name, array in parts.items()}
 
     def examples(self) -> Arrays:
         return examples(self.bitext, self.source, self.target, self.senses, self.sure, self.options.seed)
@@ -176,7 +185,7 @@ class _Run:
         total = epochs * self.pairs if options.vectors == "rnnlm" else None
         with self.progress(f"{options.vectors} for {name}", total) as advance:
             if options.vectors == "blend":
-                table = self._blended(tagging)
+                table = vectors.shortened(self._blended(self._topical(tagging), tagging))
             elif options.vectors == "skipgram":
                 table = vectors.skipgram(tagging, starts, options.dimensions or 100, epochs, self.threads, options.seed)
             else:

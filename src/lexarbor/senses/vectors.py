@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lexarbor.senses.arrays import owners, sample_by_key, unit
-from lexarbor.senses.corpus import Text, pair_counts
+from lexarbor.senses.corpus import Text, pair_counts, piece_matrix
 from lexarbor.senses.space import Space
 from lexarbor.text import has_han
 
 SHRINK = 3
+ALIKE = 1.2
+"""The weight of being a synonym, where sharing a topic has one."""
+BLEND_DIMENSIONS = 400
 
 
 class Tagging(NamedTuple):
@@ -32,12 +35,12 @@ def salience(counts: np.ndarray) -> np.ndarray:
     return (common / (common + counts / counts.sum())).astype(np.float32)
 
 
-def translated(tagging: Tagging, best: np.ndarray, target: Text, space: Space) -> np.ndarray:
+def translated(tagging: Tagging, best: np.ndarray, target: Text, vectors: np.ndarray) -> np.ndarray:
     """The mean of a row's translations, in which the rarer ones count for more than their share."""
-    words = len(space.target)
+    words = len(vectors)
     linked = pair_counts(tagging.rows, best, (tagging.starts[-1], words)).power(0.4)
     rarity = np.log(len(target.tokens) / target.counts[:words] / 20).clip(0.1).astype(np.float32) ** 2
-    return unit(linked @ (space.target * rarity[:, None]))
+    return unit(linked @ (vectors * rarity[:, None]))
 
 
 def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng: np.random.Generator) -> np.ndarray:
@@ -61,15 +64,8 @@ def _spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
     """What the words that share a Han character, or a stem, have in common."""
     words, counts = source.words[: len(tagging.starts) - 1], tagging.counts
     han = np.array([has_han(word) for word in words])
-    numbers: dict[str, int] = {}
-    pairs = [
-        (w, numbers.setdefault(piece, len(numbers)))
-        for w, word in enumerate(words)
-        for piece in (dict.fromkeys(word) if han[w] else (word[:5],))
-    ]
     owner = owners(tagging.starts)
-    rows, columns = np.array(pairs).T
-    pieces = pair_counts(rows, columns, (len(words), len(numbers)))[owner]
+    pieces = piece_matrix(words)[owner]
     spelled = unit(pieces @ unit(pieces.T @ (vectors * np.log1p(counts, dtype=np.float32)[:, None])))
     # Spelling speaks for the sense that it fits best: most words with 花 are flowers, not spending.
     fit = np.maximum(np.einsum("ij,ij->i", spelled, vectors), 0.01)
@@ -79,14 +75,29 @@ def _spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
     return spelled * weight.astype(np.float32)[:, None]
 
 
-def blended(tagging: Tagging, best: np.ndarray, source: Text, target: Text, space: Space, seed: int) -> np.ndarray:
+def topical(tagging: Tagging, best: np.ndarray, source: Text, target: Text, space: Space, seed: int) -> np.ndarray:
     """A sum of four things in the bilingual space: a sense's translations, its lines, its word, and its spelling."""
     owner = owners(tagging.starts)
     share = (tagging.counts / source.counts[owner]).astype(np.float32)[:, None]
-    vectors = translated(tagging, best, target, space)
+    vectors = translated(tagging, best, target, space.target)
     vectors += 0.7 * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
     vectors = unit(vectors + 0.3 * share * space.source[owner])
     return unit(vectors + 0.75 * _spelled(vectors, tagging, source))
+
+
+def blended(
+    topics: np.ndarray, tagging: Tagging, best: np.ndarray, source: Text, target: Text, synonyms: np.ndarray
+) -> np.ndarray:
+    """`topical` vectors joined with the rows' translations and spelling among the `synonyms` vectors."""
+    alike = translated(tagging, best, target, synonyms)
+    alike = unit(alike + 0.75 * _spelled(alike, tagging, source))
+    return unit(np.hstack([topics, ALIKE * alike]))
+
+
+def shortened(vectors: np.ndarray) -> np.ndarray:
+    """On the principal axes of the first rows, which are the most frequent."""
+    common = vectors[:60_000]
+    return unit(vectors @ np.linalg.eigh(common.T @ common)[1][:, ::-1][:, :BLEND_DIMENSIONS].copy())
 
 
 def shrunk(senses: np.ndarray, tagging: Tagging, single: np.ndarray) -> np.ndarray:
