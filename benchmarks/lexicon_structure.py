@@ -109,10 +109,12 @@ def disambiguation(gold, ways):
 def main():
     predictor, folder = sememes.load(), dataset_dir("similarity")
     ways = list(measures(predictor))
-    sheet = CalamineWorkbook.from_path(folder / "polysemous-wordsim-v3.xls").get_sheet_by_index(0).to_python()
+    sheet = CalamineWorkbook.from_path(folder / "polysemous-wordsim-v3.xls").get_sheet_by_index(
+        0, load_merged_cells=False
+    )
     sets = {
         "wordsim-240": [(a, b, float(r)) for a, b, r in map(str.split, read_lines(folder / "wordsim-240.txt"))],
-        "polysemous": [(row[1], row[2], row[3]) for row in sheet[1:] if row[1]],
+        "polysemous": [(row[1], row[2], row[3]) for row in sheet.to_python()[1:] if row[1]],
     }
     trees = {example.entry.id: example.tree for split in ("train", "valid", "test") for example in babelsememe(split)}
     gold, predicted = defaultdict(list), defaultdict(list)

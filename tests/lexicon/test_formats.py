@@ -136,6 +136,13 @@ def test_a_sheet_does_not_overwrite_a_later_decision(lexicon, tmp_path, change):
     assert lexicon["run"] == theirs
 
 
+def test_a_sheet_changes_only_the_own_columns_that_were_touched(lexicon, tmp_path):
+    imported(tmp_path / "a.csv", "id,note,source\nrun,check,A\n", lexicon)
+    imported(tmp_path / "a.csv", "id,source\nrun,B\n", lexicon)
+    imported(tmp_path / "a.csv", "id,note,source,revision\nrun,,A,2\n", lexicon)
+    assert lexicon["run"].extra == {"source": "B"}
+
+
 def test_a_parent_and_its_child_can_be_swapped(lexicon, tmp_path):
     _, outcome = imported(tmp_path / "a.csv", "id,parents,revision\nperson,pupil,1\npupil,,1\n", lexicon)
     assert (outcome.errors, lexicon["person"].parents, lexicon["pupil"].parents) == (0, ("pupil",), ())

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from lexarbor import sememes
-from lexarbor.lexicon import Lexicon, grow, import_file
+from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
 
 
 @pytest.fixture
@@ -64,6 +64,14 @@ def test_a_row_without_a_tree_keeps_its_place_until_it_is_mended(grown, glossary
     assert grown.entry("kitten").kdml and not grown.entry("kitten").error
 
 
+def test_a_definition_that_a_reviewer_supplies_gets_a_tree(grown, glossary):
+    add(glossary, "sparrow,,C\n")
+    grow(grown, glossary)
+    grown.update(grown.entry("sparrow").id, definition="a small brown bird")
+    assert grow(grown, glossary).errors == 0
+    assert grown.entry("sparrow").kdml and parent_words(grown)["sparrow"] == ["bird"]
+
+
 def test_an_interrupted_run_is_finished_by_the_next(tmp_path, glossary, grown):
     def stop(stage, *_):
         if stage == "parents":
@@ -82,6 +90,29 @@ def test_groups_and_parts_of_speech_are_separate_hierarchies(tmp_path):
     path.write_text("id,word,definition,pos,group\n" + rows, encoding="utf-8")
     grow(lexicon := Lexicon(None), path, tree=True)
     assert [sense.parents for sense in lexicon] == [()] * 3
+
+
+def test_a_row_is_repeated_only_within_its_group(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("word,definition,group\n" + "".join(f"dog,a pet,{g}\n" for g in "aba"), encoding="utf-8")
+    outcome = grow(lexicon := Lexicon(None), path)
+    assert ([sense.group for sense in lexicon], outcome.repeated) == (["a", "b"], 1)
+
+
+def test_fixed_nodes_survive_a_trip_through_a_sheet(tmp_path):
+    (path := tmp_path / "a.csv").write_text("word,definition,sememes\npuppy,a young dog,甲 乙\n", encoding="utf-8")
+    grow(lexicon := Lexicon(None), path)
+    export_lexicon(lexicon, path)
+    assert import_file(lexicon, path).updated == 0
+    import_file(copy := Lexicon(None), path)
+    grow(copy, refresh=True)
+    assert set(copy.entry("puppy").tree.labels) == {"甲", "乙"}
+
+
+def test_the_children_of_a_rejected_entry_are_placed_again(grown):
+    grown.reject(grown.entry("dog").id)
+    grow(grown)
+    assert parent_words(grown)["puppy"] == ["animal"]
 
 
 def test_an_imported_taxonomy_is_kept_and_gets_trees_and_new_entries(tmp_path, glossary):

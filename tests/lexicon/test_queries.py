@@ -28,6 +28,19 @@ def test_inflected_words_are_found(lexicon, typed, word):
     assert word in found.words
 
 
+def test_a_derived_word_is_not_an_inflection(lexicon):
+    more = [Sense("1", ("bake",), definition="To cook in an oven"), Sense("2", ("big",), "a"), Sense("3", ("tall",))]
+    lexicon.save([(None, sense) for sense in more], "import")
+    found = [ids(lexicon.senses(word)) for word in ("runner", "schooled", "baker", "baked", "bigger", "taller")]
+    assert found == [[], [], [], ["1"], ["2"], ["3"]]
+
+
+def test_an_entry_to_change_is_named_exactly_and_may_be_rejected(lexicon):
+    assert lexicon.entry("Mouse").status == "rejected"
+    with pytest.raises(NotFoundError):
+        lexicon.entry("schools")
+
+
 def test_an_unknown_word_gets_a_prediction_and_no_entry(lexicon):
     (guess,) = lexicon.lookup("farmer")
     assert (guess.id, guess.status, guess.tree.head) == ("", "predicted", "human|人")

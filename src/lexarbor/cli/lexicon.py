@@ -106,8 +106,11 @@ def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str
     lines += [sense.definition] * bool(sense.definition)
     for parent in sense.parents:
         chain = [*lexicon.ancestors(parent), lexicon[parent]]
-        lines.append("is a: " + " < ".join(above.name for above in reversed(chain)))
-    lines += [*map(draw, sense.trees), sense.kdml or f"no tree: {sense.error or 'run `lexarbor grow`'}"]
+        lines.append(
+            "is a: "
+            + " < ".join(above.name + " (rejected)" * (above.status == "rejected") for above in reversed(chain))
+        )
+    lines += [*map(draw, sense.trees), sense.kdml or f"no tree{f': {sense.error}' * bool(sense.error)}"]
     for change in lexicon.history(sense.id) if history else ():
         old = change.before
         was = f"was {old.status}, under {' '.join(old.parents) or 'nothing'}: {old.kdml}" if old else "added"

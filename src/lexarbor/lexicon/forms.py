@@ -4,13 +4,20 @@ import re
 
 from lexarbor.text import has_han, normalized
 
-_ENDINGS = (
-    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("'s", ""), ("s'", ""),
-    ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", ""), ("ying", "ie"),
-    ("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y"),
-    ("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"), ("ices", "ex"), ("ices", "ix"), ("ses", "sis"), ("们", ""),
-)  # fmt: skip
-_DOUBLED = re.compile(r"(.+([bdfgklmnprstvz]))\2(?:ed|ing|er|est|es)")
+ANY_POS = "nvar"
+# By the parts of speech that take them: a baker is not a form of "bake".
+_ENDINGS = {
+    "nv": (("s", ""), ("es", ""), ("ies", "y")),
+    "n": (
+        ("ves", "f"), ("ves", "fe"), ("men", "man"), ("'s", ""), ("s'", ""), ("ae", "a"), ("i", "us"), ("a", "um"),
+        ("a", "on"), ("ices", "ex"), ("ices", "ix"), ("ses", "sis"), ("们", ""),
+    ),
+    "v": (("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", ""), ("ying", "ie")),
+    "ar": (("er", "e"), ("er", ""), ("ier", "y"), ("est", "e"), ("est", ""), ("iest", "y")),
+}  # fmt: skip
+_TAKING = {ending: classes for classes, endings in _ENDINGS.items() for ending, _ in endings}
+_OPENINGS = {"a": "n", "an": "n", "the": "n", "to": "v"}
+_DOUBLED = re.compile(r"(.+([bdfgklmnprstvz]))\2(ed|ing|er|est|es)")
 _PREFIXES = ("", "re", "un", "over", "under", "out", "mis", "fore", "for", "be", "with", "up", "grand")
 _IRREGULAR_FORMS = """be am is are was were been being; have has had; do did done; go went gone; arise arose arisen;
 awake awoke awoken; bear bore borne born; beat beaten; begin began begun; bend bent; bind bound; bite bit bitten;
@@ -39,21 +46,30 @@ def folded(word: str) -> str:
     return " ".join(word.split()) if word.isascii() else normalized(word, "zh" if has_han(word) else "en")
 
 
-def base_forms(word: str) -> list[str]:
-    """What a folded word might be an inflection of, likeliest first. Only a lexicon can tell which are words."""
+def base_forms(word: str) -> list[tuple[str, str]]:
+    """What a folded word might be an inflection of, likeliest first, each with the parts of speech it could have.
+
+    Only a lexicon can tell which are words.
+    """
     parts = word.split()
     return [
-        " ".join([*parts[:index], base, *parts[index + 1 :]])
+        (" ".join([*parts[:index], base, *parts[index + 1 :]]), classes)
         for index in dict.fromkeys((len(parts) - 1, 0) if parts else ())  # "guard dogs", "mothers in law"
-        for base in _bases(parts[index])
+        for base, classes in _bases(parts[index])
     ]
 
 
-def _bases(word: str) -> list[str]:
-    bases = [prefix + base for form, base in _IRREGULAR for prefix in _PREFIXES if word == prefix + form]
-    if doubled := _DOUBLED.fullmatch(word):
-        bases += [doubled[1] + doubled[2], doubled[1]]  # "added" before "stopped"
-    for ending, restored in _ENDINGS:
-        if word.endswith(ending) and len(base := word.removesuffix(ending) + restored) > 1 - has_han(word):
-            bases.append(base)
+def likely_pos(pos: str, definition: str) -> str:
+    """The part of speech given, or else the one that the definition's first word suggests, if any."""
+    return pos or _OPENINGS.get(definition.partition(" ")[0].lower(), "")
+
+
+def _bases(word: str) -> list[tuple[str, str]]:
+    bases = [(prefix + base, ANY_POS) for form, base in _IRREGULAR for prefix in _PREFIXES if word == prefix + form]
+    if doubled := _DOUBLED.fullmatch(word):  # "added" before "stopped"
+        bases += [(base, _TAKING[doubled[3]]) for base in (doubled[1] + doubled[2], doubled[1])]
+    for classes, endings in _ENDINGS.items():
+        for ending, restored in endings:
+            if word.endswith(ending) and len(base := word.removesuffix(ending) + restored) > 1 - has_han(word):
+                bases.append((base, classes))
     return bases

@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any
 from lexarbor import sememes
 from lexarbor.errors import DataError
 from lexarbor.lexicon.core import Lexicon
-from lexarbor.lexicon.formats.table import COLUMNS, extra_of, words_of
+from lexarbor.lexicon.formats.table import COLUMNS, extra_of, merged_extra, words_of
 from lexarbor.lexicon.merge import Matcher, Outcome
 from lexarbor.lexicon.sense import Sense
 from lexarbor.records import Row, StrPath, map_batches, read_rows
+from lexarbor.records.cells import cell_text
 from lexarbor.records.header import column_key
+from lexarbor.records.row import split_items
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import has_han
 
@@ -64,9 +66,9 @@ def grow(
         from lexarbor.senses import SenseModel
 
         senses = SenseModel(senses)
-    outcome, matcher = Outcome(len(rows)), Matcher(lexicon)
+    matcher = Matcher(lexicon, outcome := Outcome(len(rows)))
     work: dict[str, tuple[Sense, Row | None]] = {}
-    for row, sense in _glossary_senses(rows, matcher, senses, outcome):
+    for row, sense in _glossary_senses(rows, matcher, senses):
         if (old := matcher.stored.get(sense.id)) is None:
             work[sense.id] = sense, row
         elif not old.reviewed and (new := _updated(old, sense)) is not old:
@@ -89,9 +91,7 @@ def grow(
     return outcome
 
 
-def _glossary_senses(
-    rows: Iterable[Row], matcher: Matcher, senses: "SenseModel | None", outcome: Outcome
-) -> Iterator[tuple[Row, Sense]]:
+def _glossary_senses(rows: Iterable[Row], matcher: Matcher, senses: "SenseModel | None") -> Iterator[tuple[Row, Sense]]:
     for row in rows:
         try:
             # A glossary's own `status` or `kdml` column is not the lexicon's.
@@ -107,7 +107,7 @@ def _glossary_senses(
                 if named := matcher.identify(row, sense):
                     yield row, named
         except DataError as error:
-            outcome.fail(row.error(error), kept=False)
+            matcher.outcome.fail(row.error(error), kept=False)
 
 
 def _split(word: Sense, model: "SenseModel") -> list[Sense]:
@@ -131,14 +131,14 @@ def _updated(old: Sense, given: Sense) -> Sense:
         words=given.words,
         pos=given.pos or old.pos,
         definition=given.definition or old.definition,
-        extra={**old.extra, **given.extra},
+        extra=merged_extra(old, given.extra),
     )
     return replace(new, parent_score=None) if new != old else old if old.kdml else new
 
 
 def _entry(sense: Sense) -> sememes.Entry:
-    nodes = sense.extra.get("sememes", ())
-    return sememes.Entry(sense.definition, sense.word, sense.pos, tuple(nodes) if isinstance(nodes, list) else ())
+    nodes = split_items(cell_text(sense.extra.get("sememes")))  # an imported table has them as text
+    return sememes.Entry(sense.definition, sense.word, sense.pos, tuple(map(str, nodes)))
 
 
 def _examples(lexicon: Lexicon, senses: Iterable[Sense]) -> list[sememes.Example]:

@@ -1,5 +1,6 @@
 """Importing: new rows become entries, and corrected rows update theirs."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,19 +9,25 @@ from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats import read_entries
-from lexarbor.lexicon.formats.table import extra_of, fields_of, words_of
+from lexarbor.lexicon.formats.table import extra_of, fields_of, merged_extra, words_of
 from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.sense import CONTENT, Sense, closes_cycle, content_id, decided, same_word
 from lexarbor.lexicon.store import Store
 from lexarbor.records import Row, StrPath, Summary
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class Outcome(Summary):
-    """Of `rows` read, how many made an entry, changed one, or had an error. `messages` has the first errors."""
+    """Of `rows` read, how many made an entry, changed one, repeated an earlier row, or had an error.
+
+    `messages` has the first errors.
+    """
 
     added: int = 0
     updated: int = 0
+    repeated: int = 0
     messages: tuple[str, ...] = ()
 
     def fail(self, error: DataError, *, kept: bool = True) -> str:
@@ -28,13 +35,15 @@ class Outcome(Summary):
         return super().fail(error, kept=kept)
 
     def __str__(self) -> str:
-        return f"{self.rows:,} rows: {self.added:,} entries added, {self.updated:,} updated"
+        repeats = f", {self.repeated:,} the same as an earlier row" * bool(self.repeated)
+        return f"{self.rows:,} rows: {self.added:,} entries added, {self.updated:,} updated{repeats}"
 
 
 class Matcher:
-    """Which entry a row is about. Rows are matched by id, or else by word, part of speech and definition."""
+    """Which entry a row is about. Rows are matched by id, or by word, part of speech, definition and group."""
 
-    def __init__(self, lexicon: Store) -> None:
+    def __init__(self, lexicon: Store, outcome: Outcome) -> None:
+        self.outcome = outcome
         self.stored = {sense.id: sense for sense in lexicon}
         self._seen: dict[str, tuple[Row, Sense]] = {}
 
@@ -61,7 +70,7 @@ class Matcher:
                 raise row.error(f"the lexicon has id {id} for {self.stored[id].word!r}; give this row another id")
         elif (id := content_id(sense)) not in self.stored:
             # A row that was kept with its error is replaced when it comes back with the definition it lacked.
-            stub = self.stored.get(content_id(Sense("", sense.words, sense.pos)))
+            stub = self.stored.get(content_id(replace(sense, definition="", kdml="")))
             unused = stub and stub.id not in self._seen and not (stub.definition or stub.kdml or stub.reviewed)
             id = self._by_content.get(id, stub.id if stub and unused else id)
         first, earlier = self._seen.setdefault(id, (row, sense))
@@ -69,6 +78,7 @@ class Matcher:
             return replace(sense, id=id)
         if earlier.kdml != sense.kdml or content_id(earlier) != content_id(sense):
             raise row.error(f"line {first.line} gives other content for the same {'id' if sense.id else 'sense'}")
+        self.outcome.repeated += 1
         return None
 
 
@@ -100,13 +110,15 @@ def import_rows(lexicon: Store, rows: Sequence[Row]) -> Outcome:
         lexicon.save(changes, "import")
     merge.outcome.added = sum(old is None for old, _ in changes)
     merge.outcome.updated = len(changes) - merge.outcome.added
+    if waiting := sum(bool(new.definition) and not (new.kdml or new.error or new.reviewed) for _, new in changes):
+        log.info("entries with no tree yet: %d. `lexarbor grow --output %s` predicts them", waiting, lexicon.path)
     return merge.outcome
 
 
 class _Merge(Matcher):
     def __init__(self, lexicon: Store, outcome: Outcome) -> None:
-        super().__init__(lexicon)
-        self.lexicon, self.outcome, self.current = lexicon, outcome, dict(self.stored)
+        super().__init__(lexicon, outcome)
+        self.lexicon, self.current = lexicon, dict(self.stored)
 
     def attempt(self, row: Row) -> str | None:
         """Apply all of a row but its parents, and return its entry's id."""
@@ -135,7 +147,9 @@ class _Merge(Matcher):
             if sense.kdml and not old.kdml:
                 given.setdefault("status", "accepted")
             new = decided(old, self._news(old, given, sense.revision))
-            self.current[sense.id] = replace(new, extra={**old.extra, **sense.extra})
+            base = self._base(old, sense.revision)
+            emptied = dict.fromkeys(base.extra.keys() & row.values.keys() if base else ())
+            self.current[sense.id] = replace(new, extra=merged_extra(old, {**emptied, **sense.extra}, base))
         return sense.id
 
     def _news(self, old: Sense, given: dict[str, Any], revision: int) -> dict[str, Any]:
@@ -143,9 +157,8 @@ class _Merge(Matcher):
         news = {name: value for name, value in given.items() if value != getattr(old, name)}
         if not news or revision == old.revision:
             return news
-        earlier = self._versions(old.id)
-        base = next((version for version in earlier if version.revision == revision), None)
-        if base is None:  # with no revision to go by, a value that the entry once had is stale, not a correction
+        if (base := self._base(old, revision)) is None:
+            earlier = self._versions(old.id)  # with no revision to go by, a value that the entry once had is stale
             return {
                 name: value
                 for name, value in news.items()
@@ -161,6 +174,11 @@ class _Merge(Matcher):
         if clashes:
             raise DataError(f"{clashes[0]} of {old.id} has also changed in the lexicon since this export; export again")
         return news
+
+    def _base(self, old: Sense, revision: int) -> Sense | None:
+        """The entry as it was when a row with this revision was written."""
+        versions = [old] if revision in (0, old.revision) else self._versions(old.id)
+        return next((version for version in versions if version.revision == revision), None)
 
     def _versions(self, id: str) -> list[Sense]:
         return [change.before for change in self.lexicon.history(id) if change.before]
@@ -197,10 +215,8 @@ class _Merge(Matcher):
     def _new_parents(self, row: Row, id: str) -> tuple[str, ...] | None:
         if "parents" not in row.values and "parent_words" not in row.values:
             return None
-        base = old = self.stored.get(id)
-        if old and (revision := int(row.text("revision") or 0)) != old.revision:
-            base = next((version for version in self._versions(id) if version.revision == revision), old)
-        parents = self._named_parents(row, base)
+        old, revision = self.stored.get(id), int(row.text("revision") or 0)
+        parents = self._named_parents(row, old and (self._base(old, revision) or old))
         return self._news(old, {"parents": parents}, revision).get("parents") if old else parents
 
     def _named_parents(self, row: Row, base: Sense | None) -> tuple[str, ...]:

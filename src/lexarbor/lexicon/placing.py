@@ -25,12 +25,13 @@ def place(
     threads: int | None,
     progress: Callable[[int, int], object],
 ) -> None:
-    """Arrange again each hierarchy that has a new entry, since a new entry may be the parent of an old one."""
-    groups = [
-        group
-        for group in _groups(sense for sense in lexicon if sense.status != "rejected" and sense.words)
-        if any(_free(sense) and (refresh or sense.parent_score is None) for sense in group)
-    ]
+    """Arrange again each hierarchy that has a new entry, which may be an old one's parent, or has lost a parent."""
+    kept = {sense.id: sense for sense in lexicon if sense.status != "rejected"}
+
+    def waits(sense: Sense) -> bool:
+        return _free(sense) and (refresh or sense.parent_score is None or not all(id in kept for id in sense.parents))
+
+    groups = [group for group in _groups(sense for sense in kept.values() if sense.words) if any(map(waits, group))]
     if not groups:
         return
     total, scorer = sum(map(len, groups)), hierarchy.load(model, threads)
@@ -64,7 +65,7 @@ def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
     """Each `group` has a hierarchy for each part of speech. An entry with none joins the nouns, if there are any."""
     named = defaultdict(list)
     for sense in senses:
-        named[str(sense.extra.get("group", "")).strip()].append(sense)
+        named[sense.group].append(sense)
     groups = defaultdict(list)
     for name, members in named.items():
         counts = Counter(sense.pos for sense in members)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from lexarbor.errors import UsageError
 from lexarbor.lexicon import patterns
-from lexarbor.lexicon.forms import base_forms, folded
+from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed, status_of
 from lexarbor.lexicon.store import NotFoundError, Store
 from lexarbor.sememes.entries import part_of_speech
@@ -34,15 +34,19 @@ class Queries(Store):
     def senses(self, word: str, pos: str = "") -> list[Sense]:
         """The entries of a word, or else of its base form."""
         form, pos = folded(word), part_of_speech(pos)
-        for candidate in (form, *base_forms(form)):
-            clauses = f"WHERE id IN (SELECT entry FROM words WHERE form = ?) AND {KEPT} ORDER BY n"
-            if found := [sense for sense in self._select(clauses, candidate) if pos in ("", sense.pos)]:
+        for candidate, classes in ((form, ANY_POS), *base_forms(form)):
+            kept = (s for s in self._spelled(candidate) if s.status != "rejected" and pos in ("", s.pos))
+            if found := [sense for sense in kept if likely_pos(sense.pos, sense.definition) in classes]:
                 return found
         return []
 
+    def _spelled(self, form: str) -> list[Sense]:
+        return self._select("WHERE id IN (SELECT entry FROM words WHERE form = ?) ORDER BY n", form)
+
     def entry(self, name: str) -> Sense:
-        """The entry with this id, or the only one with this word."""
-        found = [sense] if (sense := self.get(name)) else self.senses(name)
+        """The entry with this id, or the only one with this very word; a rejected one only if there is no other."""
+        found = [sense] if (sense := self.get(name)) else self._spelled(folded(name))
+        found = [sense for sense in found if sense.status != "rejected"] or found
         if not found:
             raise NotFoundError(f"no entry has the id or word {name!r}")
         if len(found) > 1:

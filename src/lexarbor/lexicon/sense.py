@@ -48,6 +48,10 @@ class Sense:
         return self.words[0] if self.words else self.id
 
     @property
+    def group(self) -> str:
+        return str(self.extra.get("group", "")).strip()
+
+    @property
     def trees(self) -> tuple[Tree, ...]:
         return parsed(self.kdml) if self.kdml else ()
 
@@ -80,7 +84,8 @@ def content_id(sense: Sense) -> str:
     """The id of a row that has none, such as `teacher-3fa2c1d0`. The same row always gets the same one."""
     words = [folded(word) for word in sense.words]
     meaning = " ".join(sense.definition.split()) or sense.kdml
-    digest = hashlib.sha256(repr((words, sense.pos, meaning)).encode("utf-8")).hexdigest()
+    content = (words, sense.pos, meaning, *filter(None, [sense.group]))
+    digest = hashlib.sha256(repr(content).encode("utf-8")).hexdigest()
     name = re.sub(r"\W+", "_", words[0]).strip("_")[:30] if words else ""
     return f"{name or 'sense'}-{digest[:8]}"
 
@@ -93,7 +98,11 @@ def same_word(one: Sense, other: Sense) -> bool:
 def decided(sense: Sense, changes: Mapping[str, Any]) -> Sense:
     """`sense` after a person's changes to its content, parents or status."""
     changes = {name: value for name, value in changes.items() if value != getattr(sense, name)}
-    if not changes.keys().isdisjoint(CONTENT) and changes.get("status", sense.status) != "rejected":
+    if "definition" in changes:
+        changes["error"] = ""
+    if changes.keys() == {"definition", "error"} and not (sense.definition or sense.kdml or sense.reviewed):
+        changes["parent_score"] = None  # it only gets what it lacked, and still waits for `grow`
+    elif not changes.keys().isdisjoint(CONTENT) and changes.get("status", sense.status) != "rejected":
         first_tree = not sense.kdml and changes.get("status") == "accepted"
         changes["status"] = "accepted" if first_tree else "edited"
     if "kdml" in changes:

@@ -7,6 +7,7 @@ from typing import Any
 from lexarbor.errors import DataError
 from lexarbor.lexicon.sense import Sense, clean_kdml, clean_words, split_words, status_of
 from lexarbor.records import Row
+from lexarbor.records.cells import cell_text
 from lexarbor.sememes.entries import part_of_speech
 
 COLUMNS = (
@@ -63,6 +64,12 @@ def fields_of(row: Row) -> dict[str, Any]:
 def extra_of(row: Row, read: Iterable[str] = (*COLUMNS, "error")) -> dict[str, Any]:
     """The row's own columns, which the lexicon keeps and exports."""
     return {name: value for name, value in row.values.items() if name not in read and value not in ("", None)}
+
+
+def merged_extra(old: Sense, cells: Mapping[str, Any], base: Sense | None = None) -> dict[str, Any]:
+    """`old`'s own columns, with the `cells` that differ from `base`'s. A list that comes back as text does not."""
+    news = {name: cell for name, cell in cells.items() if cell_text(cell) != cell_text((base or old).extra.get(name))}
+    return {name: value for name, value in {**old.extra, **news}.items() if value not in ("", None)}
 
 
 def _probability(text: str) -> float | None:
