@@ -15,7 +15,7 @@ from lexarbor.senses.space import Space
 from lexarbor.senses.tokens import is_word
 
 MOST_TRANSLATIONS = 30
-SAME_SENSE = 0.18
+SAME_SENSE = 0.26
 """The mean similarity at which two groups of translations are one sense."""
 LEAST_SHARE = 0.02
 """Of a word's translated uses, for a sense to be kept."""
@@ -92,8 +92,9 @@ def average_clusters(similarity: np.ndarray) -> np.ndarray:
 class _Translations:
     """Compares the translations of one word."""
 
-    def __init__(self, linked: sparse.csr_array, space: Space) -> None:
+    def __init__(self, linked: sparse.csr_array, target: Text, space: Space) -> None:
         self.space = space
+        self.reliability = np.sqrt(np.maximum(target.counts / (target.counts + 30), 0.5))
         self.totals = np.maximum(linked.sum(axis=0), 1)
         self.sources = linked.T.tocsr().sqrt() @ space.source
 
@@ -104,7 +105,9 @@ class _Translations:
         # One that translates nothing else has only its own vector to go by.
         trust = np.clip((self.totals[translations] - counts) / 10, 0, 1)[:, None]
         others = unit(trust * others + (1 - trust) * vectors)
-        return 0.55 * vectors @ vectors.T + 0.45 * others @ others.T
+        similarity, reliability = 0.55 * vectors @ vectors.T + 0.45 * others @ others.T, self.reliability[translations]
+        # A rare word's vector is partly noise, which would make it a sense of its own (Spearman's attenuation).
+        return np.minimum(similarity / np.outer(reliability, reliability), 1)
 
 
 def _ranked(labels: np.ndarray, counts: np.ndarray, fit: np.ndarray) -> np.ndarray:
@@ -131,7 +134,7 @@ def induce(
 ) -> Inventory:
     """Cluster each word's translations. `linked` counts the links between source and target words."""
     kept = kept_translations(linked, source, target, threshold)
-    compare, forms = _Translations(linked, space), _Forms(kept, target.words)
+    compare, forms = _Translations(linked, target, space), _Forms(kept, target.words)
     sense = np.zeros(kept.nnz, dtype=np.int64)  # within its word, or -1 if the translation is dropped
     for word in np.flatnonzero(np.diff(kept.indptr) > 1).tolist():
         span = np.arange(kept.indptr[word], kept.indptr[word + 1])

@@ -159,7 +159,7 @@ class _Run:
 
     def blend(self) -> Arrays:
         topics = self._topical(self.single)
-        arrays = self._tagger(topics)
+        arrays = self._tagger(vectors.spelled(topics, self.single, self.source))
         single = self._blended(topics, self.single)
         senses = vectors.shrunk(self._blended(self._topical(self.senses), self.senses), self.senses, single)
         for name, table in (("senses", senses), ("single", single)):

@@ -10,7 +10,8 @@ from lexarbor.senses.corpus import Text, pair_counts, piece_matrix
 from lexarbor.senses.space import Space
 from lexarbor.text import has_han
 
-SHRINK = 3
+SHRINK = 2
+MOST_KIN = 400
 ALIKE = 1.2
 """The weight of being a synonym, where sharing a topic has one."""
 BLEND_DIMENSIONS = 400
@@ -60,38 +61,40 @@ def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng
     return unit(total)
 
 
-def _spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
-    """What the words that share a Han character, or a stem, have in common."""
-    words, counts = source.words[: len(tagging.starts) - 1], tagging.counts
-    han = np.array([has_han(word) for word in words])
-    owner = owners(tagging.starts)
-    pieces = piece_matrix(words)[owner]
-    spelled = unit(pieces @ unit(pieces.T @ (vectors * np.log1p(counts, dtype=np.float32)[:, None])))
-    # Spelling speaks for the sense that it fits best: most words with 花 are flowers, not spending.
-    fit = np.maximum(np.einsum("ij,ij->i", spelled, vectors), 0.01)
-    fit /= np.maximum.reduceat(fit, tagging.starts[:-1])[owner]
+def spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
+    """Each row drawn toward the nearest senses of the words that share a Han character, or a stem, with its own.
+
+    So 花 as "flower" leans on 鲜花, and as "spend" on 花费.
+    """
+    words, counts, owner = source.words[: len(tagging.starts) - 1], tagging.counts, owners(tagging.starts)
+    pieces, trust = piece_matrix(words)[owner].T.tocsr(), np.log1p(counts, dtype=np.float32)
+    kin = np.zeros_like(vectors)
+    for rows in np.split(pieces.indices, pieces.indptr[1:-1]):
+        if owner[rows[0]] != owner[rows[-1]]:
+            common = rows[:MOST_KIN]
+            weights = np.exp(10 * (vectors[rows] @ vectors[common].T)) * trust[common]
+            kin[rows] += unit((weights * (owner[rows, None] != owner[common])) @ vectors[common])
     # A shared stem is weaker evidence than a shared character, and is for rare words only.
-    weight = np.where(han[owner], 1, 10 / (10 + counts)) * fit**2
-    return spelled * weight.astype(np.float32)[:, None]
+    weight = np.where(np.array([has_han(word) for word in words])[owner], 1, 10 / (10 + counts))
+    kin *= (weight / np.linalg.norm(kin, axis=1).clip(1e-9)).astype(np.float32)[:, None]
+    kin += vectors
+    return unit(kin)
 
 
 def topical(tagging: Tagging, best: np.ndarray, source: Text, target: Text, space: Space, seed: int) -> np.ndarray:
-    """A sum of four things in the bilingual space: a sense's translations, its lines, its word, and its spelling."""
+    """A sum of three things in the bilingual space: a sense's translations, its lines and its word."""
     owner = owners(tagging.starts)
     share = (tagging.counts / source.counts[owner]).astype(np.float32)[:, None]
     vectors = translated(tagging, best, target, space.target)
     vectors += 0.7 * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
-    vectors = unit(vectors + 0.3 * share * space.source[owner])
-    return unit(vectors + 0.75 * _spelled(vectors, tagging, source))
+    return unit(vectors + 0.3 * share * space.source[owner])
 
 
 def blended(
     topics: np.ndarray, tagging: Tagging, best: np.ndarray, source: Text, target: Text, synonyms: np.ndarray
 ) -> np.ndarray:
-    """`topical` vectors joined with the rows' translations and spelling among the `synonyms` vectors."""
-    alike = translated(tagging, best, target, synonyms)
-    alike = unit(alike + 0.75 * _spelled(alike, tagging, source))
-    return unit(np.hstack([topics, ALIKE * alike]))
+    """`topical` vectors joined with the rows' translations among the `synonyms` vectors, and then `spelled`."""
+    return spelled(unit(np.hstack([topics, ALIKE * translated(tagging, best, target, synonyms)])), tagging, source)
 
 
 def shortened(vectors: np.ndarray) -> np.ndarray:
