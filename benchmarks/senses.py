@@ -1,8 +1,9 @@
 """The aligner against eflomal, and `senses train` against eflomal followed by gensim's skip-gram.
 
-    python benchmarks/senses.py [small] [align] [train] [--threads N] [--model DIR] [--data DIR]
+    python benchmarks/senses.py [small] [align] [train] [slides] [--threads N] [--model DIR] [--data DIR]
 
 Each figure is a whole process, from its start to its exit, on plain text files. `--model` keeps the trained model.
+`slides` prints the tables of the published method, trained on a part of the data.
 Needs a Unix system, the `tvsub` and `alignment` datasets, and `pip install eflomal`.
 """
 
@@ -18,7 +19,7 @@ from pathlib import Path
 
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
-from lexarbor.senses import Bitext, alignment_error
+from lexarbor.senses import Bitext, alignment_error, ner
 
 SENSES = [sys.executable, "-m", "lexarbor", "senses"]
 EFLOMAL = shutil.which("eflomal-align", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
@@ -84,9 +85,24 @@ def compare_aligners(folder: Path, files: list[Path], gold: Path, threads: int, 
     print_table(("aligner", "precision", "recall", "AER", *COSTS), rows, title, digits=1)
 
 
+def slides(folder: Path, files: list[Path], data: str | None) -> None:
+    """The recognisers learn from the first 5,000 training sentences, and are scored on all the test days."""
+    model = folder / "slides"
+    for split, size in (("train", 5000), ("test", None)):
+        sentences = ner.peoples_daily(split, data)[:size]
+        lines = ("".join(f"{token} {label}\n" for token, label in zip(*s, strict=True)) + "\n" for s in sentences)
+        (folder / split).write_text("".join(lines), encoding="utf-8")
+    for command in (
+        ("train", "--slides", "--epochs", 3, "--source", files[0], "--target", files[1], "--output", model),
+        ("evaluate", "--model", model, *(("--data", data) if data else ())),
+        ("ner", "evaluate", "--model", model, "--train", folder / "train", "--test", folder / "test"),
+    ):
+        subprocess.run([*SENSES, *map(str, command)], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["small", "align", "train"])
+    parser.add_argument("parts", nargs="*", default=["small", "align", "train", "slides"])
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--model")
     parser.add_argument("--data")
@@ -116,6 +132,8 @@ def main() -> None:
                 ("gensim skip-gram", *cost(threads, sys.executable, "-c", GENSIM, files[0], threads)),
             ]
             print_table(("job", *COSTS), rows, "all of tvsub", digits=1)
+        if "slides" in options.parts:
+            slides(folder, write_corpus(folder, (tvsub, 510_000)), options.data)
 
 
 if __name__ == "__main__":

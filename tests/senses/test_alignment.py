@@ -32,6 +32,19 @@ def test_threads_do_not_change_the_links(corpus, monkeypatch):
     assert aligned(sources, targets, threads=1) == aligned(sources, targets, threads=3)
 
 
+def test_rounding_in_a_large_corpus_keeps_the_rarer_translations(monkeypatch):
+    monkeypatch.setattr(aligner, "COARSEST", 1)
+    monkeypatch.setattr(aligner, "FINELY", 0)
+    rng = np.random.default_rng(0)
+    lines = np.array([rng.choice(100, 6, replace=False) for _ in range(4000)])
+    lines[:1000, 0] = np.arange(1000) % 100
+    others = lines.copy()
+    others[:1000, 0] = rarer = (lines[:1000, 0] + 37) % 100  # ten times, each word is translated as another is
+    others = rng.permuted(np.hstack([others, rng.integers(100, size=(4000, 2))]), axis=1)
+    found = aligned(*([list(map(chr, line)) for line in side] for side in (lines + 0x4E00, others + 0x3400)))
+    assert sum(i == 0 and others[n, j] == rarer[n] for n in range(1000) for i, j in found[n]) > 750
+
+
 def test_names_seen_once_are_linked_by_their_spelling(corpus):
     sources, targets, _ = zip(*corpus.pairs[:200], strict=True)
     found = aligned([*sources, ["Parlement", "我", "Montréal"]], [*targets, ["montreal", "i", "parliament"]])
@@ -96,7 +109,8 @@ def test_command_keeps_the_place_of_empty_long_and_odd_lines(cli, corpus, tmp_pa
     assert len(found) == 201 and found[:3] == ["", "", "0-0 1-1 2-2"]
 
 
-def test_files_of_different_lengths_are_refused(corpus, tmp_path):
+def test_files_of_different_lengths_are_refused(corpus, tmp_path, monkeypatch):
+    monkeypatch.delattr(Text, "encode")  # before any work
     (tmp_path / "short").write_text("a\nb\n", encoding="utf-8")
     with pytest.raises(DataError, match=r"1500 lines.* has 2"):
         align_files(Bitext(corpus.source, tmp_path / "short"), tmp_path / "links")
@@ -109,3 +123,6 @@ def test_alignment_error_rate(tmp_path):
     (tmp_path / "gold").write_text("1-1 2-2 3p3\n1-2\n", encoding="utf-8")
     (tmp_path / "links").write_text("5-5\n0-0 2-2 1-0\n0-1\n", encoding="utf-8")
     assert alignment_error(tmp_path / "links", tmp_path / "gold") == pytest.approx((75, 200 / 3, 100 * (1 - 5 / 7)))
+    (tmp_path / "gold").write_text("1-1\n\n", encoding="utf-8")
+    with pytest.raises(DataError, match="blank line"):
+        alignment_error(tmp_path / "links", tmp_path / "gold")

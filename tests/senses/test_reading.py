@@ -27,6 +27,7 @@ def pairs_of(bitext):
     [
         ("a.tsv", '我 买 花\ti buy "flowers"\r\n钱\tmoney', None, "utf-8-sig"),
         ("a.tsv", '我 买 花\ti buy "flowers"\r钱\tmoney\r', None, "utf-8"),
+        ("a.tsv", '我 买 花\t"i buy ""flowers"""\r\n钱\tmoney\r\n', None, "utf-8"),
         ("a.txt", 'i buy "flowers"\t我 买 花\tcredit\nmoney\t钱\tcredit\n', ("2", "1"), "utf-8"),
         ("a.src-tgt", '我 买 花 ||| i buy "flowers"\n钱 ||| money\n', None, "utf-8"),
         ("a.csv", 'Target;Source\n"i buy ""flowers""";我 买 花\nmoney;钱\n', None, "utf-8"),

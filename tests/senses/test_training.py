@@ -7,7 +7,8 @@ from scipy import sparse
 from scipy.special import logsumexp
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.senses import Bitext, Options, induction, rnnlm, space, train, training
+from lexarbor.senses import Bitext, Options, induction, rnnlm, space, synonyms, train, training, vectors
+from lexarbor.senses.arrays import unit
 from lexarbor.senses.corpus import Text
 
 
@@ -104,8 +105,8 @@ def test_nothing_is_done_for_unequal_files_or_to_someone_elses_folder(corpus, tm
 def test_projection_by_link_then_nearest_sense_then_first_sense():
     source = Text(["花", "rare"], [], np.array([0, 0, 0, 1]), np.array([0, 4]))
     inventory = induction.Inventory(np.array([0, 2]), sparse.csr_array(np.array([[9, 0, 0], [0, 5, 0]], "f4")))
-    vectors = space.Space(None, np.array([[1, 0], [0, 1], [0.1, 0.9]], "f4"), None)
-    senses, sure = induction.project(source, np.array([1, 2, -1, 0]), inventory, vectors)
+    targets = space.Space(None, np.array([[1, 0], [0, 1], [0.1, 0.9]], "f4"), None)
+    senses, sure = induction.project(source, np.array([1, 2, -1, 0]), inventory, targets)
     assert (senses.tolist(), sure.tolist()) == ([1, 1, 0, -1], [True, False, False, False])
 
 
@@ -145,3 +146,19 @@ def test_a_wide_beam_finds_the_best_senses_and_greedy_does_not_always():
         assert rnnlm.tag(network, words, np.array([0, 6]), starts, 36).tolist() == best
         missed += rnnlm.tag(network, words, np.array([0, 6]), starts, 1).tolist() != best
     assert missed
+
+
+def test_words_that_translate_the_same_words_are_synonyms():
+    sources, targets = [chr(0x4E00 + k) for k in range(40)], [f"{k}{side}" for k in range(40) for side in "ab"]
+    linked = sparse.csr_array(np.repeat(np.eye(40, dtype="f4"), 2, axis=1) * 9)
+    monolingual = (Text(words, [], np.arange(len(words)), np.arange(len(words) + 1)) for words in (sources, targets))
+    found = synonyms.synonym_space(linked, *monolingual, seed=0)
+    assert ((found @ found.T - 2 * np.eye(80)).argmax(axis=1) == np.arange(80) ^ 1).mean() > 0.9
+
+
+def test_each_sense_leans_on_the_kin_that_is_nearest_to_it():
+    source = Text(["花", "鲜花", "花费", "树"], [], np.zeros(0), np.zeros(0))
+    before = unit(np.array([[2, 0, 0, 3], [0, 2, 0, 3], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]], "f4"))
+    after = vectors.spelled(before, vectors.Tagging(np.array([0, 2, 3, 4, 5]), np.arange(5)), source)
+    assert after[0, 0] > 0.8 > 0.05 > after[0, 1] and after[1, 1] > 0.8 > 0.05 > after[1, 0]
+    assert after[4] == pytest.approx(before[4])

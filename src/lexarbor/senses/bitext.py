@@ -22,6 +22,12 @@ log = logging.getLogger(__name__)
 
 _TABLES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson")
 _LINKS = re.compile(r"\s*(?:[0-9]{1,7}-[0-9]{1,7}(?:\s+|$))*")
+_QUOTED = re.compile(r'"((?:[^"]*"")+[^"]*)"\s*')
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet doubles the quotes in a cell, and puts it in quotes. Other quotes are the sentence's own."""
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
 
 
 def read_sentences(path: StrPath, encoding: str | None = None) -> Iterator[str]:
@@ -124,7 +130,7 @@ class Bitext:
         for number, line in enumerate(read_sentences(self.source, self.encoding), 1):
             cells = line.split("|||" if "|||" in line else "\t")
             if len(cells) > max(source, target):
-                yield cells[source], cells[target]
+                yield _unquoted(cells[source]), _unquoted(cells[target])
             elif line.strip():
                 raise DataError(
                     f"{self.source}, line {number}: needs {max(source, target) + 1} columns, with a tab or ||| between"

@@ -67,6 +67,6 @@ def plot_senses(model: SenseModel, senses: Sequence[Sense], path: StrPath) -> No
             axes.scatter(place[0], place[1], color=colour, marker="*" if own else "o", s=260 if own else 25)
             axes.plot(*np.column_stack([place, label]), color=colour, linewidth=0.4)
             text = f"{tag} {translation}" if readable else translation
-            weight = "bold" if own else "normal"
-            axes.annotate(text, tuple(label), (9, -3), textcoords="offset points", color=colour, weight=weight)
+            look: Any = {"weight": "bold" if own else "normal", "bbox": {"color": "white", "alpha": 0.7, "pad": 0}}
+            axes.annotate(text, tuple(label), (9, -3), textcoords="offset points", color=colour, **look)
         figure.savefig(partial, bbox_inches="tight", dpi=130)

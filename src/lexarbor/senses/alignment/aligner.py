@@ -30,6 +30,8 @@ LONGEST = 1000
 log = logging.getLogger(__name__)
 
 BLOCK = 1_000_000  # word pairs
+FINELY = 1_200_000  # word pairs that always get the finest quantum
+COARSEST = 2_000_000  # links in a corpus whose quantum is the largest, a half
 NULL_ODDS = 0.15
 PRIOR = 3.0
 
@@ -92,7 +94,7 @@ class _Aligner:
         self.lines = np.flatnonzero(usable)
         self.size = int(shorter[usable].sum())
         self.hard = self._hardest(usable)
-        self.quanta = np.full(len(usable), np.clip(self.size / 4e6, FINE, 0.5), dtype=np.float32)
+        self.quanta = np.full(len(usable), np.clip(self.size / COARSEST / 2, FINE, 0.5), dtype=np.float32)
         self.quanta[self.hard] = FINE
         room = np.minimum(shorter * longer, np.maximum(1.5 * shorter / self.quanta + 1, shorter + longer))
         self.slots = np.concatenate([[0], np.cumsum(room.astype(np.int64) * usable)])
@@ -111,7 +113,7 @@ class _Aligner:
         short = source.lengths * target.lengths < 200**2  # or one outsize line would take the whole share
         order = np.argsort(-(rare[0] * rare[1] * short + 1) * usable, kind="stable")[: usable.sum()]
         work = np.cumsum((source.lengths * target.lengths)[order])
-        return np.sort(order[work <= max(1_200_000, work[-1] // 40)])
+        return np.sort(order[work <= max(FINELY, work[-1] // 40)])
 
     def schedule(self) -> list[tuple[int, np.ndarray]]:
         """Each pass's stage and lines. More text needs fewer passes over all of it."""

@@ -52,6 +52,8 @@ def alignment_error(links: StrPath, gold: StrPath) -> AlignmentScore:
     Gold links are `i-j` (sure) or `ipj` (possible). They count from one, unless one of them has a zero.
     """
     expected, lines = list(read_sentences(gold)), sum(1 for _ in read_sentences(links))
+    if expected and not expected[-1].strip() and lines != len(expected):
+        raise DataError(f"{gold} ends with a blank line, so it is unclear which lines of {links} it is for")
     first = int(all(i and j for _, i, j in _links(expected, "-p?", 0)))
     sure, possible = _links(expected, "-", first), _links(expected, "-p?", first)
     if not sure or lines < len(expected):
