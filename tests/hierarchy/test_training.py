@@ -1,6 +1,5 @@
 """The rule on leakage, and adapting a model."""
 
-import lzma
 import os
 from pathlib import Path
 
@@ -46,16 +45,15 @@ def folders(tmp_path):
     return {path.name: path for path in tmp_path.iterdir()}
 
 
-def test_no_stage_sees_an_evaluation_term_or_pair(folders, tmp_path):
+def test_no_stage_sees_an_evaluation_term_or_pair(folders):
     links = {key: (("@", f"{parent}-n"),) for key, parent in PARENTS.items()}
     wordnet = {
         f"{key}-n": Synset(f"{key}-n", tuple(words.split(",")), "text", links.get(key, ()))
         for key, words in WORDS.items()
     }
     senses = {word: [key] for key, synset in wordnet.items() for word in synset.words}
-    (tmp_path / "articles.xz").write_bytes(lzma.compress(ARTICLES.encode()))
     leakage, rng = sources.Leakage.of(folders), np.random.default_rng(0)
-    graph = sources.english(wordnet, senses, tmp_path / "articles.xz", leakage)
+    graph = sources.english(wordnet, senses, ARTICLES, leakage)
     # Both senses of "saw" are gone, with their other names.
     seen = {word for node in graph.nodes.values() for word in (*node.words, *node.classes)}
     assert seen == {"thing", "tool", "hacksaw", "drill", "auger", "zorb", "quill"}

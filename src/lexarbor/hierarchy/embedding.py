@@ -1,4 +1,4 @@
-"""Terms as vectors: an encoder for each language reads any text, and a table refines the words seen in training."""
+"""Terms as vectors. An encoder for each language reads any text, and tables refine the words that they hold."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +18,8 @@ from lexarbor.text import has_han
 
 MAX_TOKENS = 40
 KEY_BITS = 42
+GUESSES = "en.guesses"
+"""The table of a larger encoder's guesses, for English words that were in no training graph."""
 # A definition fixes the sense, so the table, which mixes a word's senses, counts for less beside one.
 TABLE_SHARE_WITH_DEFINITION = 0.5
 
@@ -73,13 +75,19 @@ class Embedder:
 
         return np.concatenate(thread_map(run, batches, self.threads))[np.concatenate(batches).argsort()]
 
-    def recall(self, names: Sequence[str], language: str) -> tuple[np.ndarray, np.ndarray]:
-        """Which names the table has, and what it adds to each of those. Entries are product-quantised."""
-        table = self._table(language)
+    def recall(self, names: Sequence[str], source: str) -> tuple[np.ndarray, np.ndarray]:
+        """Which names a table has, and what it adds to each of those. Entries are product-quantised."""
+        table = self._table(source)
         places, known = find(table["keys"], word_keys(names))
         books = table["books"]  # (parts, codes, width of a part)
         parts = books[np.arange(len(books)), table["codes"][places[known]]]
         return known, parts.reshape(-1, len(table["basis"])) @ table["basis"]
+
+    def _refine(self, vectors: np.ndarray, names: Sequence[str], share: np.ndarray, source: str) -> np.ndarray:
+        """Add each name's `share` of its entry to its vector, and say which vectors changed."""
+        found, extra = self.recall(names, source)
+        vectors[found] += share[found, None] * extra
+        return np.asarray(found & (share > 0))
 
     def embed(
         self, names: Sequence[str], glosses: Sequence[str], remember: np.ndarray | None = None
@@ -93,11 +101,11 @@ class Embedder:
         for language, rows in (("en", np.flatnonzero(~chinese)), ("zh", np.flatnonzero(chinese))):
             if len(rows):
                 vectors = self.encode([texts[i] for i in rows], language)
-                found, extra = self.recall([names[i] for i in rows], language)
-                share = np.array([TABLE_SHARE_WITH_DEFINITION if glosses[i] else 1 for i in rows[found]], np.float32)
-                share *= 1 if remember is None else remember[rows[found]]
-                vectors[found] += share[:, None] * extra
-                known[rows[found]] = share > 0
+                share = np.array([TABLE_SHARE_WITH_DEFINITION if glosses[i] else 1 for i in rows], np.float32)
+                shown = share if remember is None else share * remember[rows]
+                known[rows] = self._refine(vectors, [names[i] for i in rows], shown, language)
+                if language == "en":
+                    self._refine(vectors, [names[i] for i in rows], share * ~known[rows], GUESSES)
                 parts.append(vectors)
         vectors = unit(np.concatenate(parts))[np.argsort(chinese, kind="stable").argsort()]
         if self.own:

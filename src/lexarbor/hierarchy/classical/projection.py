@@ -22,9 +22,9 @@ CLUSTER_CHOICES = ((2, 1), (5, 2), (10, 5), (20, 5), (40, 10))
 RIDGE = 0.1
 
 
-def least_squares(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+def least_squares(x: np.ndarray, y: np.ndarray, ridge: float = RIDGE) -> np.ndarray:
     """The Φ that minimises Σ‖Φx − y‖². A little ridge settles it where pairs are fewer than dimensions."""
-    return np.linalg.solve(x.T @ x + RIDGE * np.eye(x.shape[1], dtype=x.dtype), x.T @ y).T
+    return np.linalg.solve(x.T @ x + ridge * np.eye(x.shape[1], dtype=x.dtype), x.T @ y).T
 
 
 def cluster_offsets(offsets: np.ndarray, count: int, seed: int = 0) -> np.ndarray:

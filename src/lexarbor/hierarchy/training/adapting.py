@@ -112,7 +112,7 @@ def adapt(
 def save(scorer: NeuralScorer, folder: Path) -> None:
     """A whole model folder: the files that `scorer` was loaded from, with its present networks and terms."""
     for path in scorer.folder.iterdir() if folder != scorer.folder else ():
-        if path.stem in ("en", "zh"):
+        if path.name.startswith(("en.", "zh.")):
             shutil.copyfile(path, folder / path.name)
     networks = {
         f"{network}.{name}": array for network, arrays in scorer.weights.items() for name, array in arrays.items()

@@ -1,8 +1,10 @@
 """The whole recipe of the bundled model. A stage whose files are in `work` is not run again."""
 
 import logging
+import lzma
+import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,9 +13,9 @@ import torch
 from tokenizers import Tokenizer
 
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy.embedding import Embedder, read_arrays
+from lexarbor.hierarchy.embedding import GUESSES, Embedder, read_arrays
 from lexarbor.hierarchy.model import NeuralScorer
-from lexarbor.hierarchy.training import encoder, sources, table, translator
+from lexarbor.hierarchy.training import encoder, sources, table, teacher, translator
 from lexarbor.hierarchy.training.adapting import save
 from lexarbor.hierarchy.training.chinese import Chinese, chinese
 from lexarbor.hierarchy.training.exercises import Drawer, with_made_up_glosses
@@ -32,6 +34,7 @@ KEPT_OUT = ("bansal", "texeval", "expansion", "hypernymysuite", "fd")
 ENGLISH_STEPS, CHINESE_STEPS, TABLE_EPOCHS = 2900, 2000, 2
 TABLE_RATE = {"en": 0.06, "zh": 0.14}
 TABLE_BYTES = {"en": 20, "zh": 28}
+UNGUESSED_PERCENT = 8
 
 log = logging.getLogger(__name__)
 
@@ -75,8 +78,13 @@ class Recipe:
         return sources.Leakage.of(self.folders)
 
     @cached_property
+    def articles(self) -> str:
+        with lzma.open(self.folders["simplewiki"] / "articles.txt.xz", "rt", encoding="utf-8") as file:
+            return file.read()
+
+    @cached_property
     def english(self) -> sources.Concepts:
-        return sources.english(self.wordnet, self.senses, self.folders["simplewiki"] / "articles.txt.xz", self.leakage)
+        return sources.english(self.wordnet, self.senses, self.articles, self.leakage)
 
     @cached_property
     def unseen(self) -> tuple[list[str], set[str]]:
@@ -134,9 +142,8 @@ class Recipe:
                 TABLE_RATE[language],
                 self.seed,
             )
-            np.savez(path, words=np.array("\n".join(fitted)), vectors=np.array(list(fitted.values()), np.float16))
-        saved = read_arrays(path)
-        return dict(zip(str(saved["words"]).split("\n"), saved["vectors"], strict=True))
+            table.save_vectors(path, fitted)
+        return table.load_vectors(path)
 
     def chinese_encoder(self) -> None:
         torch.manual_seed(self.seed)
@@ -158,13 +165,34 @@ class Recipe:
         fit(student, student.groups(), epoch, translator.collate, schedule, self.work / "zh.safetensors")
         self._export(student.reader, tokenizer, "zh")
 
-    def table(self, language: str) -> None:
+    def word_table(self, language: str) -> None:
         vectors = self.vectors(language)
         if language == "zh":  # verbs and the like taught the encoder, but are rarely terms
             nouns = {word for graph in self.chinese.graphs for node in graph.nodes.values() for word in node.words}
             vectors = {word: vector for word, vector in vectors.items() if word in nouns or len(word) == 2}
         extra = np.array(list(vectors.values())) - self.embedder.encode(list(vectors), language)
         table.write_table(self.model / f"{language}.npz", list(vectors), extra, TABLE_BYTES[language])
+
+    def guesses(self) -> table.Vectors:
+        if not (path := self.work / "guesses.npz").exists():
+            graph, vectors = self.english, self.vectors("en")
+            nouns = {key: node.words for key, node in graph.nodes.items() if key.endswith("-n")}
+            hidden = {word for key in self.unseen[1] for word in nouns.get(key, ())}
+            names = {word for key, own in nouns.items() for word in (own if graph.children[key] else own[:1])}
+            taught = sorted((names & vectors.keys()) - hidden)
+            listed = {word for key, node in graph.nodes.items() if key[0] != "w" for word in node.words}
+            missing = [word for word, keys in self.senses.items() if word not in listed and keys[0].endswith("-n")]
+            missing += [word for word in teacher.common_words(self.articles) if word not in vectors]
+            words = list(dict.fromkeys([*taught, *sorted(hidden), *missing]))
+            wanted = np.array([vectors[word] for word in taught], np.float32)
+            guessed = teacher.guess(teacher.read(words), np.arange(len(taught)), wanted)
+            table.save_vectors(path, dict(zip(words, guessed, strict=True)))
+        return table.load_vectors(path)
+
+    def guess_table(self, kept: Callable[[str], bool]) -> None:
+        vectors = {word: vector for word, vector in self.guesses().items() if kept(word)}
+        extra = np.array(list(vectors.values()))
+        table.write_table(self.model / f"{GUESSES}.npz", list(vectors), extra, TABLE_BYTES["en"])
 
     def drawers(self, rng: np.random.Generator) -> list[Drawer]:
         hidden = self.unseen[1]
@@ -177,10 +205,13 @@ class Recipe:
 
     def exercises(self, rng: np.random.Generator) -> list[Exercise]:
         english, wordnet, hownet = self.drawers(rng)
-        found = [*english.subtrees(self.unseen[0], self._count(3000)), *english.domains(self._count(500))]
+        found = [*english.subtrees(self.unseen[0], self._count(1800)), *english.domains(self._count(250))]
+        # The unseen subtrees are few. Others serve too, with their words' table entries hidden.
+        forgetful = replace(english, forgets=(1,))
+        found += forgetful.subtrees(english.roots(9, 60, depth=3), self._count(2400))
+        found += replace(english, forgets=(0.5, 1)).subtrees(english.roots(60, 600, depth=3), self._count(150))
         for drawer in (english, wordnet):
-            roots = [key for key, below in drawer.graph.children.items() if key and 3 <= len(below) <= 40]
-            found += drawer.subtrees(roots, self._count(500))
+            found += drawer.subtrees(drawer.roots(4, 200, depth=1), self._count(500))
         found += [*wordnet.domains(self._count(100)), *hownet.domains(self._count(30))]
         self.embedder.embed(
             *zip(*{pair for one in found for pair in zip(one.names, one.glosses, strict=True)}, strict=True)
@@ -216,16 +247,20 @@ class Recipe:
         self.work.mkdir(parents=True, exist_ok=True)
         stages: dict[Path, Callable[[], None]] = {
             self.work / "roles.npz": self.english_encoder,
-            self.model / "en.npz": partial(self.table, "en"),
+            self.model / "en.npz": partial(self.word_table, "en"),
             self.model / "zh.onnx": self.chinese_encoder,
-            self.model / "zh.npz": partial(self.table, "zh"),
+            self.model / "zh.npz": partial(self.word_table, "zh"),
         }
         for path, stage in stages.items():
             if not path.exists():
                 log.info("making %s", path)
                 stage()
+        # The networks practise on known words as if they were new: most with a guess, and some with none.
+        self.guess_table(lambda word: zlib.crc32(word.encode()) % 100 >= UNGUESSED_PERCENT)
         scorer = self.scorer()
         scorer.weights = {"roles": scorer.weights["roles"]}
         self.rankers(scorer)
         self.judge(scorer)
         save(scorer, self.model)
+        known = self.vectors("en")
+        self.guess_table(lambda word: word not in known)

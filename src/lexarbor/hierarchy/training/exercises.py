@@ -1,5 +1,6 @@
 """The lists and pairs on which the bundled rankers and judge are trained."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,22 +13,6 @@ from lexarbor.hierarchy.training.rankers import Exercise, domain, exercise, thin
 from lexarbor.hierarchy.training.sources import Concept, Concepts, Leakage
 from lexarbor.text import has_han
 
-_WORKS = (
-    "作品",
-    "书籍",
-    "图书",
-    "小说",
-    "电影",
-    "电视剧",
-    "歌曲",
-    "专辑",
-    "游戏",
-    "文学作品",
-    "音乐作品",
-    "影视作品",
-    "出版物",
-)
-
 
 @dataclass(frozen=True)
 class Pair:
@@ -38,29 +23,44 @@ class Pair:
     label: float
 
 
+@dataclass
 class Drawer:
     """Draws from `graph`. `is_new(key, word)` tells the terms that the encoder was not shown."""
 
-    def __init__(
-        self, graph: Concepts, is_new: Callable[[str, str], bool], leakage: Leakage, rng: np.random.Generator
-    ) -> None:
-        self.graph, self.is_new, self.leakage, self.rng = graph, is_new, leakage, rng
-        self.keys = list(graph.nodes)
-        self.new = [key for key, node in graph.nodes.items() if is_new(key, node.words[0])]
-        self.senses = parents_of((word, key) for key, node in graph.nodes.items() for word in node.words)
+    graph: Concepts
+    is_new: Callable[[str, str], bool]
+    leakage: Leakage
+    rng: np.random.Generator
+    forgets: tuple[float, ...] = (0, 0.3, 0.7)
+    """Each list hides the table's entries for one of these shares of its other terms."""
+
+    def __post_init__(self) -> None:
+        nodes = self.graph.nodes
+        self.new = [key for key, node in nodes.items() if self.is_new(key, node.words[0])]
+        self.senses = parents_of((word, key) for key, node in nodes.items() for word in node.words)
+
+    def roots(self, least: int, most: int, depth: int) -> list[str]:
+        """The classes of things with that many terms in their subtrees, down to `depth` or further."""
+        sizes, deep = Counter[str](), set()
+        for key in self.graph.nodes:
+            if not key.startswith("wiki:") and not key.endswith("-v"):
+                sizes.update(iter(above := self.graph.ancestors(key)))
+                deep.update(root for root, steps in above.items() if steps >= depth)
+        return [key for key, size in sizes.items() if least <= size + 1 <= most and key in deep]
 
     def pick(self, items: Sequence[Any]) -> Any:
         return items[self.rng.integers(len(items))]
 
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
         if len(set(keys)) > 1:
-            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng)
+            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.pick(self.forgets))
 
     def subtrees(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
         """Mostly one subtree; else a few lines of one, or several with stray terms, as in a mixed glossary."""
         for _ in range(count):
-            kind, keys = self.rng.random(), self.graph.subtree(self.pick(roots))[:250]
-            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < 0.1]
+            kind, keys = self.rng.random(), self.graph.subtree(self.pick(roots))
+            names = min(0.1, 10 / len(keys))
+            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < names][:400]
             if kind < 0.78:
                 keys = thinned(keys, self.pick([1, 1, 1, 0.8, 0.6]), self.rng)
             elif kind < 0.88:
@@ -133,7 +133,7 @@ class Drawer:
         topics = CLASSES["topics"].split()
         for _ in range(count):
             title = self.pick(["", "", "的", "之"]).join([self.pick(words), self.pick(words)])
-            yield Pair(title, self.pick(_WORKS), "", "", 0.75)
+            yield Pair(title, self.pick(CLASSES["works"].split()), "", "", 0.75)
             yield Pair(title, self.pick(topics), "", "", 0.0)
 
 

@@ -1,4 +1,4 @@
-"""Stage 5: the network that scores a pair on its own."""
+"""Stage 6: the network that scores a pair on its own."""
 
 from collections.abc import Callable, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Stage 4: the networks that choose a parent in `build` and `attach`, trained on lists drawn from known graphs."""
+"""Stage 5: the networks that choose a parent in `build` and `attach`, trained on lists drawn from known graphs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from lexarbor.hierarchy.seed import Seed
 from lexarbor.hierarchy.training.sources import Concepts, Leakage
 
 HIDDEN, SLOTS = 64, 20
-SEEN_WEIGHT = 0.15
+SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
 
 Arrays = dict[str, np.ndarray]
 
@@ -28,7 +28,7 @@ class Exercise:
     names: list[str]
     glosses: list[str]
     new: np.ndarray
-    """Which terms the encoder and the table are to know nothing of."""
+    """Which terms the table is to know nothing of."""
     parents: np.ndarray
     """(N, N): whether the column is the row's nearest ancestor in the list."""
     barred: np.ndarray
@@ -43,9 +43,17 @@ class Exercise:
 
 
 def exercise(
-    graph: Concepts, keys: list[str], is_new: Callable[[str, str], bool], leakage: Leakage, rng: np.random.Generator
+    graph: Concepts,
+    keys: list[str],
+    is_new: Callable[[str, str], bool],
+    leakage: Leakage,
+    rng: np.random.Generator,
+    forget: float = 0,
 ) -> Exercise:
-    """`keys` under one of their names each, with all, none or some of their definitions."""
+    """`keys` under one of their names each, with all, none or some of their definitions.
+
+    The share `forget` of the terms that are not new lose their table entries all the same.
+    """
     keys = list(dict.fromkeys(keys))
     nodes, synonyms, defined = (
         [graph.nodes[key] for key in keys],
@@ -61,7 +69,10 @@ def exercise(
         if partners := leakage.partners.get(name):
             barred[i] = [other in partners for other in names]
     new = np.array([is_new(*pair) for pair in zip(keys, names, strict=True)])
-    return Exercise(names, glosses, new, nearest, barred, np.where(new, 1, SEEN_WEIGHT))
+    hidden = new | (rng.random(len(keys)) < forget)
+    return Exercise(
+        names, glosses, hidden, nearest, barred, np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT)
+    )
 
 
 def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
@@ -72,7 +83,7 @@ def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list
 def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Generator) -> list[str]:
     """`leaves` with some of the classes between them and `root`: from a flat list to a deep one."""
     between = dict.fromkeys(key for leaf in leaves for key in graph.ancestors(leaf) if root in graph.ancestors(key))
-    share = rng.uniform(0.15, 1)
+    share = rng.uniform(0.3, 1.2)
     return [root, *(key for key in between if rng.random() < share + len(graph.children[key]) / 60), *leaves]
 
 

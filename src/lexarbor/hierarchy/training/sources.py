@@ -1,6 +1,5 @@
 """What the bundled scorer learns from in English, and what it must not see."""
 
-import lzma
 import re
 import zlib
 from collections.abc import Iterator
@@ -182,15 +181,14 @@ def encyclopaedia(text: str, senses: dict[str, list[str]]) -> dict[str, Concept]
     return found
 
 
-def english(wordnet: dict[str, Synset], senses: dict[str, list[str]], articles: Path, leakage: Leakage) -> Concepts:
+def english(wordnet: dict[str, Synset], senses: dict[str, list[str]], articles: str, leakage: Leakage) -> Concepts:
     """WordNet's nouns and verbs with Simple English Wikipedia's names, less every sense of an evaluation term."""
     nodes = {
         key: Concept(words := tuple(map(spelling, synset.words)), gloss(words[0], synset.definition), synset.hypernyms)
         for key, synset in wordnet.items()
         if synset.pos in "nv"
     }
-    with lzma.open(articles, "rt", encoding="utf-8") as file:
-        nodes |= encyclopaedia(file.read(), senses)
+    nodes |= encyclopaedia(articles, senses)
     for node in nodes.values():
         node.classes = tuple(word for word in node.classes if word not in leakage.terms)
     return Concepts(nodes).without({key for key, node in nodes.items() if leakage.terms.intersection(node.words)})

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from lexarbor.hierarchy.embedding import Embedder, word_keys
+from lexarbor.hierarchy.embedding import Embedder, read_arrays, word_keys
 from lexarbor.hierarchy.roles import roles, unit
 from lexarbor.hierarchy.terms import reading
 from lexarbor.hierarchy.training.encoder import Member, hierarchy_loss, neighbourhoods, targets
@@ -19,6 +19,15 @@ PART_WIDTH = 4
 
 Vectors = dict[str, np.ndarray]
 Senses = Mapping[str, list[str]]
+
+
+def save_vectors(path: Path, vectors: Vectors) -> None:
+    np.savez(path, words=np.array("\n".join(vectors)), vectors=np.array(list(vectors.values()), np.float16))
+
+
+def load_vectors(path: Path) -> Vectors:
+    saved = read_arrays(path)
+    return dict(zip(str(saved["words"]).split("\n"), saved["vectors"], strict=True))
 
 
 def mean_of_readings(embedder: Embedder, readings: Mapping[str, Sequence[str]]) -> Vectors:
