@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -125,3 +126,15 @@ def test_looking_up_needs_no_extra(model):
 def test_vectors_have_unit_length(model, slides_model):
     for table in [model.table(), *map(slides_model.table, slides_model.tables)]:
         assert np.linalg.norm(table.vectors.astype("f4"), axis=1) == pytest.approx(1, abs=1e-2)
+
+
+def test_a_folder_of_format_1_gives_the_answers_that_it_always_did():
+    """It was trained with `--slides` on `made_up_pairs(1500)`. Do not train it again."""
+    old = SenseModel(Path(__file__).parent / "fixtures" / "format-1")
+    uniform, subdue = old.senses("制服", neighbours=1)
+    assert (uniform.count, uniform.translations[0], subdue.neighbours[0].tag) == (268, ("uniforms", 145), "警察#1")
+    assert subdue.examples[0].source == "小偷 他 我 警察 制服 逮捕"
+    assert old.similarity("制服", "小偷") == pytest.approx((0.6677, 0.5132), abs=1e-3)
+    assert old.similarity("制服", "小偷", "prototypes") == pytest.approx((0.527, 0.1107), abs=1e-3)
+    for tagger in ("context", "greedy", "beam"):
+        assert old.tag([["警察", "逮捕", "制服"]], tagger)[0].senses[2] == "制服#2"
