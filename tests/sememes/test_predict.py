@@ -75,6 +75,8 @@ def test_a_tree_does_not_depend_on_the_rows_around_it(predictor):
         (Entry("学校で教える人のことです"), "script"),
         (Entry("word " * 600), "too long"),
         (Entry("a" * 20_000), "longer than"),
+        (Entry("caf\udce9 owner"), "Unicode"),
+        (Entry(TEACHER, sememes=("human", "<BACK>")), "not a sememe"),
         (Entry(TEACHER, pos="zz"), "part of speech"),
         (Entry(TEACHER, sememes=("~",)), "root must be a sememe"),
         (Entry(TEACHER, sememes=("a:b",)), "not a sememe"),
@@ -101,7 +103,9 @@ def test_a_word_that_names_a_sememe_counts_only_where_the_definition_allows(pred
 
 
 def test_spellings_of_a_part_of_speech_agree(predictor):
-    found = predictor.predict([Entry("make cold", "chill", pos) for pos in ("v", "Verb", " v. ", "动词")])
+    found = predictor.predict(
+        [Entry("make cold", "chill", pos) for pos in ("v", "Verb", " v. ", "动词", "v.t.", "phrasal verb")]
+    )
     assert len(set(found)) == 1
 
 
@@ -111,7 +115,7 @@ def test_fixed_nodes_may_repeat_be_new_and_come_in_any_order(predictor):
     assert sorted(first.tree.labels) == sorted(nodes)
     assert first == second
     assert (
-        predictor.predict([Entry(TEACHER, sememes=("human", "教", "~"))])[0].kdml == "{human|人:{teach|教:agent={~}}}"
+        predictor.predict([Entry(TEACHER, sememes=("Human", "教", "~"))])[0].kdml == "{human|人:{teach|教:agent={~}}}"
     )
 
 
@@ -143,6 +147,16 @@ def test_known_reads_hownet_records(cli, tmp_path):
     known.write_text("NO.=1\nW_C=佐\nG_C=noun [zuo3]\nW_E=zorble\nG_E=noun\nDEF={Zorble|佐}\nRMK=\n", encoding="utf-8")
     result = cli("sememes", "predict", "a zorble", "--word", "zorble", "--known", known, "--json", "--top", 3)
     assert "{Zorble|佐}" in result.stdout
+
+
+def test_known_leaves_out_what_nobody_approved_and_bare_symbols(tmp_path):
+    known = tmp_path / "known.csv"
+    known.write_text(
+        "word,definition,kdml,status\na,a dog,{fish},rejected\nb,a cat,,predicted\n%,,{sign},\n蟳,,{crab},edited\n",
+        encoding="utf-8",
+    )
+    assert [example.tree.head for example in sememes.read_examples(known)] == ["crab"]
+    assert sememes.load(known=known).predict([Entry("教书的人")])[0].tree.head == "human|人"
 
 
 @pytest.mark.parametrize(

@@ -77,9 +77,11 @@ def read_examples(
 
     Given `synsets`, every row whose id is one of them takes its text from there.
     """
-    examples = []
+    examples, unreadable = [], []
     for row in annotated_rows(path, encoding):
         with row.located():
+            if row.text("status").lower() in ("predicted", "rejected"):  # a lexicon's export has these too
+                continue
             tree = parse_tree(row.require("kdml"))
             entry = Entry(row.text("definition"), row.text("word"), part_of_speech(row.text("pos")), id=row.text("id"))
             textless = not (entry.definition or entry.words)
@@ -89,8 +91,17 @@ def read_examples(
                 if not (synset := (synsets or wordnet(data)).get(synset_id(entry.id))):
                     raise DataError(f"the wordnet has no synset {entry.id}")
                 entry = synset_entry(synset)
-            entry_language(entry, word_suffices=True)
+            try:
+                entry_language(entry, word_suffices=True)
+            except DataError:
+                if entry.definition:
+                    raise
+                unreadable.append(row.place)  # HowNet has words like % and 110
+                continue
         examples.append(Example(replace(entry, place=row.place), tree))
+    if unreadable:
+        message = "left out %d entries with no definition and no English or Chinese word, the first at %s"
+        log.warning(message, len(unreadable), unreadable[0])
     if not examples:
         log.warning("%s has no annotated entries", path)
     return examples

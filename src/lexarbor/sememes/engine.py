@@ -17,7 +17,7 @@ from lexarbor.sememes.decoding import MAX_FIXED_NODES, Hypothesis, Search, beam_
 from lexarbor.sememes.entries import Entry
 from lexarbor.sememes.inputs import entry_text
 from lexarbor.sememes.sequence import from_tokens
-from lexarbor.sememes.tree import CONSTANT, LABEL, PLACEHOLDERS, is_sememe
+from lexarbor.sememes.tree import CONSTANT, LABEL, is_sememe
 from lexarbor.sememes.vocabulary import BACK_ID, SPECIAL, Vocabulary
 from lexarbor.text import Language, normalized
 
@@ -73,7 +73,7 @@ class Engine:
     def _job(self, entry: Entry, ids: list[int]) -> Job:
         if len(ids) > (limit := self.settings["encoder"]["positions"]):
             raise DataError(f"the definition is too long: {len(ids):,} tokens, and the model reads {limit}. Shorten it")
-        if self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2:
+        if entry.definition and self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2:
             raise DataError("most of the definition is in characters that the model cannot read")
         return Job(entry, ids, self._nodes(entry.sememes) if entry.sememes else ())
 
@@ -83,12 +83,12 @@ class Engine:
         nodes = []
         for label in sememes:
             label = label.strip().removeprefix("{").removesuffix("}")
-            if not (LABEL.fullmatch(label) or CONSTANT.fullmatch(label)):
+            if label in SPECIAL or not (LABEL.fullmatch(label) or CONSTANT.fullmatch(label)):
                 raise DataError(f"{label!r} in sememes is not a sememe, a placeholder or a quoted constant")
-            meant = [] if label in PLACEHOLDERS else self.vocabulary.by_name.get(label, [])
-            if len(meant) > 1 and label not in meant:
+            meant = self.vocabulary.meant_by(label)
+            if len(meant) > 1:
                 raise DataError(f"{label!r} in sememes could be {' or '.join(meant)}: write it in full")
-            nodes.append(meant[0] if len(meant) == 1 else label)
+            nodes.append(meant[0] if meant else label)
         if not any(map(is_sememe, nodes)):
             raise DataError("sememes has only placeholders and constants, and a tree's root must be a sememe")
         return tuple(sorted(nodes))  # a list's order says nothing about the tree

@@ -1,5 +1,6 @@
 """What goes into a tree predictor, what comes out, and the protocol that all predictors share."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -72,8 +73,12 @@ class TreePredictor(Protocol):
 
 
 def part_of_speech(text: str) -> str:
-    """`n`, `v`, `a` or `r`; empty for none, and for word classes that the model does not tell apart."""
-    try:
-        return _POS[text.strip().lower().rstrip(".")]
-    except KeyError:
-        raise DataError(f"unknown part of speech {text!r}: use n, v, a or r, or leave it empty") from None
+    """`n`, `v`, `a` or `r`; empty for none, for several, and for word classes that the model does not tell apart."""
+    if text in _POS:
+        return _POS[text]
+    # "v.t.", "proper noun" and "n. pl." each name one class, and "n/v" names two.
+    named = {_POS[piece] for piece in re.findall(r"[^\W_]+", text.lower()) if piece in _POS}
+    if text.strip() and not named:
+        raise DataError(f"unknown part of speech {text!r}: use n, v, a or r, or leave it empty")
+    named.discard("")
+    return named.pop() if len(named) == 1 else ""

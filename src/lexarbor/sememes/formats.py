@@ -59,7 +59,7 @@ def annotated_rows(path: StrPath, encoding: str | None = None) -> Iterable[Row]:
             return read_babelsememe(path, encoding)
         case "hownet":
             return (row for record in read_hownet(path, encoding) for row in _senses(record))
-    return read_rows(path, ["kdml"], ["definition", "id", "word", "pos"], encoding=encoding)
+    return read_rows(path, ["kdml"], ["definition", "id", "word", "pos", "status"], encoding=encoding)
 
 
 def _senses(record: Row) -> Iterator[Row]:

@@ -9,8 +9,9 @@ from lexarbor.text import Language, language_of, normalized
 MAX_CHARACTERS = 10_000
 MAX_WORDS = 6
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-_PASTED = re.compile(r"</?(?:[a-z]{1,4}|strong|small)(?: [a-z]+=[^<>]*)? ?/?>|https?://[!-~]+")
+_PASTED = re.compile(r"</?(?:[abipu]|br|em|li|ul|div|su[bp]|span|strong)(?: [a-z]+=[^<>]*)? ?/?>|https?://[!-~]+")
 """HTML tags and web addresses come with text that was copied from a page, and say nothing of its meaning."""
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
@@ -22,6 +23,8 @@ def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
         name, text = "word", entry.words[0]
     if len(text) + len(entry.word) > MAX_CHARACTERS:
         raise DataError(f"the entry is longer than {MAX_CHARACTERS:,} characters: shorten it")
+    if _UNDECODED.search("".join((text, entry.word, *entry.sememes))):
+        raise DataError("the entry is not valid Unicode: is the terminal or the file in another encoding than UTF-8?")
     try:
         return language_of(_PASTED.sub(" ", text))
     except DataError as error:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lexarbor.sememes.sequence import BACK
 from lexarbor.sememes.tree import Tree, is_sememe
-from lexarbor.text import Language
+from lexarbor.text import Language, simplified
 
 BACK_ID, START_ID, NEW_SEMEME_ID, NEW_CONSTANT_ID = range(4)
 SPECIAL = [BACK, "<START>", "<sememe>", '"<constant>"']
@@ -59,14 +59,20 @@ class Vocabulary:
         return np.array([not is_sememe(label) for label in self.labels])
 
     @cached_property
-    def by_name(self) -> dict[str, list[str]]:
-        """Labels by their English or Chinese half."""
+    def _by_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for label in self.labels[len(SPECIAL) :]:
             quote = '"' * label.startswith('"')
-            for half in dict.fromkeys(label.strip('"').split("|")):
-                names.setdefault(f"{quote}{half}{quote}", []).append(label)
+            for name in {label, *(f"{quote}{half}{quote}" for half in label.strip('"').split("|"))}:
+                names.setdefault(name.lower(), []).append(label)
         return names
+
+    def meant_by(self, name: str) -> list[str]:
+        """The labels that a person may mean by a label or one half of it, in any case and script."""
+        if name in self.label_ids:
+            return [name]
+        found = self._by_name.get(simplified(name).lower(), [])
+        return [label for label in found if name.strip('"') in label.strip('"').split("|")] or found
 
     @cached_property
     def by_word(self) -> dict[str, list[int]]:
