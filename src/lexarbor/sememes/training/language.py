@@ -32,6 +32,7 @@ from lexarbor.text import Language, has_han, simplified
 log = logging.getLogger(__name__)
 
 PASSES, MOST_MINUTES, FEWEST_STEPS = 15, 30, 60
+RECOVERY_MINUTES = 20
 WATCHED_ROWS = 600
 FEWEST_TO_TUNE_ON = 200
 LATIN_PIECES_KEPT = 4000
@@ -106,7 +107,7 @@ class Trainee:
         return fit(network, self._groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
 
     def _groups(self) -> list[dict[str, Any]]:
-        reader, encoder = self.network.reader, self.network.reader.encoder
+        recipe, reader, encoder = self.recipe, self.network.reader, self.network.reader.encoder
         if self.corpus.language == "zh":  # the low layers align the two languages, and leaving them is faster
             for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
                 module.requires_grad_(False)
@@ -117,7 +118,9 @@ class Trainee:
         if self.corpus.language == "en" and self.shape.classifiers:
             # A rare word is seen about as seldom as a rare class, so its vector learns at the classes' rate.
             parts[1] += encoder.words.requires_grad_().parameters()
-        rates = methods.learning_rates(self.recipe.size, gently=self.continued and bool(self.recipe.input))
+        rates = methods.learning_rates(recipe.size, gently=self.continued and bool(recipe.input))
+        if self.continued and recipe.minutes and not recipe.input:  # a short run cannot recover from a high rate
+            rates = tuple(rate * min(1, recipe.minutes / RECOVERY_MINUTES) for rate in rates)
         return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]
 
     def _validate(self) -> dict[str, float]:

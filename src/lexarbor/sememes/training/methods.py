@@ -44,7 +44,7 @@ def untuned_choosers(shape: DecoderShape) -> dict[str, Chooser]:
     return dict.fromkeys(("model", "fixed", "known", "wordnet"), chooser)
 
 
-def learning_rates(size: str, gently: bool) -> tuple[float, float, float]:
+def learning_rates(size: str, gently: bool) -> tuple[float, ...]:
     """Peak rates of the encoder, the classifiers and the decoder. `gently` adapts a trained model to a few entries."""
     if size == "paper":
         return 1e-5, 1e-5, 1e-5
