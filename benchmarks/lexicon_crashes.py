@@ -15,6 +15,7 @@ import tempfile
 import threading
 import time
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -24,23 +25,34 @@ from lexarbor.lexicon import Lexicon, Sense
 from lexarbor.records import write_rows
 
 LEXARBOR = [sys.executable, "-m", "lexarbor"]
-ROWS = 150
+ROWS = 60
+
+
+def start_grow(path, group):
+    nouns = ("dog", "tool", "house", "song", "river")
+    rows = ({"word": f"w{n}", "definition": f"a kind of {nouns[n % 5]}", "group": group} for n in range(ROWS))
+    write_rows(glossary := path.with_suffix(".csv"), rows)
+    command = [*LEXARBOR, "grow", "-i", glossary, "-o", path, "--threads", "1"]
+    return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+
+
+@cache
+def whole_run(path):
+    start = time.monotonic()
+    assert start_grow(path, "whole").wait() == 0
+    return time.monotonic() - start
 
 
 def kill_grow(path, moments, acknowledged):
-    """Every other kill waits for a write to begin, since a moment drawn blindly seldom falls in one."""
-    nouns, batch = ("dog", "tool", "house", "song", "river"), moments.random()
-    rows = ({"word": f"w{batch}-{n}", "definition": f"a kind of {nouns[n % 5]}", "group": batch} for n in range(ROWS))
-    write_rows(glossary := path.with_suffix(".csv"), rows)
+    """Every other kill waits for the next write to begin, since a moment drawn blindly seldom falls in one."""
     with Lexicon(path) as lexicon:
         acknowledged.append(lexicon.update("edited", definition=f"edit {len(acknowledged)}").definition)
-    command = [*LEXARBOR, "grow", "-i", glossary, "-o", path, "--threads", "1"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    moment = moments.uniform(0, whole_run(path))
+    with start_grow(path, len(acknowledged)) as process:
+        time.sleep(moment)
         if len(acknowledged) % 2:
-            time.sleep(moments.uniform(0, 1))
-        else:
             while process.poll() is None and not journal(path).exists():
-                time.sleep(0.0002)
+                time.sleep(0.001)
             time.sleep(moments.uniform(0, 0.004))
         process.kill()
     return process.returncode != 0

@@ -2,7 +2,7 @@
 
     LEXARBOR_DATA=DIR python benchmarks/lexicon_speed.py FOLDER [grow] [nearest] [rest] [interfaces]
 
-FOLDER keeps the lexicons that are grown from WordNet's glosses, the largest of which takes minutes. Times are CPU
+FOLDER keeps the lexicons that are made from WordNet, and `annotated.jsonl`, which takes minutes. Times are CPU
 seconds on one thread, so that other work on the machine matters less. Needs Unix, psutil and the `web` extra.
 """
 
@@ -24,13 +24,15 @@ import httpx
 import psutil
 
 from lexarbor.cli.common import print_table
+from lexarbor.datasets import dataset_dir
 from lexarbor.lexicon import Lexicon, export_lexicon, import_file
-from lexarbor.records import write_rows
-from lexarbor.sememes.corpora import wordnet
+from lexarbor.records import read_rows, write_rows
+from lexarbor.sememes import annotate
+from lexarbor.sememes.corpora import babelsememe, wordnet
 
 LEXARBOR = [sys.executable, "-m", "lexarbor"]
 ONE_THREAD = ["--threads", "1"]
-CLIENTS = 16
+CLIENTS, SCANS = 16, 2
 # A child's peak memory counts what its parent held when it forked, so a bare interpreter starts each command.
 MEASURE = """
 import resource, subprocess, sys
@@ -69,10 +71,28 @@ def glossary(folder, size):
     return folder / f"{size}.csv"
 
 
-def grown(folder, size):
+@cache
+def trees(folder):
+    """Each synset's tree: BabelSememe's for its train split, and `annotate`'s for the rest."""
+    train = [{"id": example.entry.id, "kdml": example.tree.kdml} for example in babelsememe("train")]
+    if not (annotated := folder / "annotated.jsonl").exists():
+        write_rows(known := folder / "train.jsonl", train)
+        annotate(dataset_dir("wordnet-3.0"), known, annotated)
+    return {row["id"]: row for row in [*train, *(row.values for row in read_rows(annotated))]}
+
+
+def imported(folder, size):
+    """A lexicon of `size` synsets with their hypernyms, which is much quicker to import than to grow."""
     if not (path := folder / f"{size}.db").exists():
-        seconds, peak = run("grow", "-i", glossary(folder, size), "-o", path, *ONE_THREAD)
-        print(f"grew {size:,} entries in {seconds:.1f} s and {peak:.0f} MB")
+        chosen = {synset.id: synset for synset in synsets()[:size]}
+        rows = (
+            trees(folder)[id]
+            | {"word": s.words, "pos": s.pos, "definition": s.definition}
+            | {"parents": [parent for parent in s.hypernyms if parent in chosen]}
+            for id, s in chosen.items()
+        )
+        write_rows(source := folder / f"{size}.jsonl", rows)
+        import_file(path, source)
     return path
 
 
@@ -90,19 +110,19 @@ def grow(folder, size=20_000):
 
 
 def nearest(folder, size=100_000):
-    lexicon = Lexicon(grown(folder, size))
+    lexicon = Lexicon(imported(folder, size))
     senses = list(lexicon)
-    queries, trees = random.Random(0).sample(senses, 500), [sense.tree for sense in senses]
+    queries, scanned = random.Random(0).sample(senses, 500), [sense.tree for sense in senses]
     first = timed(lambda: lexicon.nearest(queries[0].id))
     indexed = timed(lambda: [lexicon.nearest(query.id) for query in queries]) / len(queries)
     start = time.process_time()
-    for query in queries[:2]:
-        scores = sorted((lexicon.tree_similarity(query.tree, tree) for tree in trees), reverse=True)
+    for query in queries[:SCANS]:
+        scores = sorted((lexicon.tree_similarity(query.tree, tree) for tree in scanned), reverse=True)
         found = [near.similarity for near in lexicon.nearest(query.id)]
         assert all(abs(a - b) < 1e-4 for a, b in zip(scores[1:], found, strict=False))
-    scan = (time.process_time() - start) / 2
+    scan = (time.process_time() - start) / SCANS
     rows = [("scan", 1000 * scan), ("index", 1000 * indexed), ("first query, which builds it", 1000 * first)]
-    print_table((f"{size:,} senses, {len(set(trees)):,} distinct trees", "ms a query"), rows)
+    print_table((f"{size:,} senses, {len(set(scanned)):,} distinct trees", "ms a query"), rows)
     print(f"the index is {scan / indexed:,.0f} times as fast")
 
 
@@ -133,7 +153,7 @@ async def post_all(address, route, bodies):
     await asyncio.gather(*(client(bodies[start::CLIENTS]) for start in range(CLIENTS)))
 
 
-def rest(folder, size=6400):
+def rest(folder, size=4000):
     entries = [{"definition": s.definition, "word": ", ".join(s.words), "pos": s.pos} for s in synsets()[:size]]
     seconds, _ = run("sememes", "predict", "-i", glossary(folder, size), "-o", folder / "out.jsonl", *ONE_THREAD)
     rows = [("the batch command", size / seconds, 1.0)]
@@ -152,7 +172,7 @@ def interfaces(folder):
     for size in (1000, 100_000):
         path, word = folder / "copy.db", synsets()[0].words[0]
         path.unlink(missing_ok=True)
-        sqlite3.connect(grown(folder, size)).backup(sqlite3.connect(path))
+        sqlite3.connect(imported(folder, size)).backup(sqlite3.connect(path))
         print_table((f"{size:,} entries, ms", "Python", "shell", "HTTP"), queries(path, word), digits=1)
         print_table((f"{size:,} entries, s", "export", "import"), files(path, ["csv", "xlsx", "hownet", "lmf", "skos"]))
 

@@ -215,7 +215,7 @@ class _Merge(Matcher):
     def _new_parents(self, row: Row, id: str) -> tuple[str, ...] | None:
         if "parents" not in row.values and "parent_words" not in row.values:
             return None
-        old, revision = self.stored.get(id), int(row.text("revision") or 0)
+        old, revision = self.stored.get(id), fields_of(row).get("revision", 0)
         parents = self._named_parents(row, old and (self._base(old, revision) or old))
         return self._news(old, {"parents": parents}, revision).get("parents") if old else parents
 

@@ -54,7 +54,7 @@ def fields_of(row: Row) -> dict[str, Any]:
             fields["words"] = words_of(row)
         if status := row.text("status"):
             fields["status"] = status_of(status)
-        if revision := row.text("revision"):
+        if revision := row.text("revision").removesuffix(".0"):  # pandas writes a column with a gap as floats
             if not (revision.isdecimal() and len(revision) < 10):
                 raise DataError(f"revision should be a whole number, not {revision!r}")
             fields["revision"] = int(revision)

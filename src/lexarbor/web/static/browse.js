@@ -7,7 +7,7 @@ import { t } from "./text.js";
 
 const PAGE = 200;
 const FIELDS = { text: "Word", sememe: "Sememe", role: "Role", subtree: "Subtree", status: "Status" };
-const HINTS = { text: "Search the lexicon", sememe: "teach, 教", role: "agent", subtree: "{teach:agent={~}}", status: "accepted, edited, rejected" };
+const HINTS = { text: "Search", sememe: "teach, 教", role: "agent", subtree: "{teach:agent={~}}", status: "accepted, edited, rejected" };
 const ROOT = "";
 
 export function browseView() {

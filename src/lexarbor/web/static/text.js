@@ -86,6 +86,7 @@ const ZH = {
   undo: "撤销",
   reopen: "重新待审",
 
+  Search: "搜索",
   "Search the lexicon": "搜索词库",
   "Search by": "搜索方式",
   Word: "词语",
