@@ -162,3 +162,9 @@ def test_each_sense_leans_on_the_kin_that_is_nearest_to_it():
     after = vectors.spelled(before, vectors.Tagging(np.array([0, 2, 3, 4, 5]), np.arange(5)), source)
     assert after[0, 0] > 0.8 > 0.05 > after[0, 1] and after[1, 1] > 0.8 > 0.05 > after[1, 0]
     assert after[4] == pytest.approx(before[4])
+
+
+def test_a_sense_with_no_kin_near_it_stays_where_it_is():
+    source, before = Text(["花", "鲜花"], [], np.zeros(0), np.zeros(0)), np.array([[1, 0], [0, 1], [1, 0]], "f4")
+    after = vectors.spelled(before, vectors.Tagging(np.array([0, 2, 3]), np.arange(3)), source)
+    assert after == pytest.approx(before, abs=1e-3)

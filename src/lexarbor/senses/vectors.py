@@ -76,7 +76,10 @@ def spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
             kin[rows] += unit((weights * (owner[rows, None] != owner[common])) @ vectors[common])
     # A shared stem is weaker evidence than a shared character, and is for rare words only.
     weight = np.where(np.array([has_han(word) for word in words])[owner], 1, 10 / (10 + counts))
-    kin *= (weight / np.linalg.norm(kin, axis=1).clip(1e-9)).astype(np.float32)[:, None]
+    kin = unit(kin)
+    # A sense that fits its kin less well than the word's others do may have none.
+    fit = np.einsum("ij,ij->i", kin, vectors).clip(0.01)
+    kin *= (weight * (fit / np.maximum.reduceat(fit, tagging.starts[:-1])[owner]) ** 2).astype(np.float32)[:, None]
     kin += vectors
     return unit(kin)
 
