@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -91,10 +92,10 @@ def speed(folder, glosses):
     yield "one definition from the shell, seconds", ours, "sentence-transformers", peer
 
 
-def memory(folder, glosses):
+def memory(folder, glosses, cut):
     peaks = []
-    for times in (1, 10):
-        source = write(folder / "in.jsonl", glosses * times)
+    for texts in (glosses, glosses + [" ".join(re.findall("[A-Za-z]+", g)[:cut]) if cut else g for g in glosses] * 9):
+        source = write(folder / "in.jsonl", texts)
         peaks.append(run(*PREDICT, "--input", source, "--output", folder / "out.jsonl")[1])
     yield f"peak MB, {len(glosses):,} glosses", peaks[0], None, None
     yield "peak MB, ten times as many", peaks[1], "once", peaks[0]
@@ -104,6 +105,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["accuracy", "speed", "memory"])
     parser.add_argument("--float-model", help="the --float-output of the run that trained the bundled English model")
+    parser.add_argument("--cut", type=int, help="to save time, cut the nine extra copies to so many words a gloss")
     options = parser.parse_args()
     os.environ.pop("OMP_NUM_THREADS", None)
     glosses = [synset.definition for synset in corpora.wordnet().values()]
@@ -111,7 +113,7 @@ def main():
         parts = {
             "accuracy": accuracy(options.float_model),
             "speed": speed(Path(name), glosses),
-            "memory": memory(Path(name), glosses),
+            "memory": memory(Path(name), glosses, options.cut),
         }
         rows = [(*row, row[3] and row[1] / row[3]) for part in options.parts for row in parts[part]]
     print_table(["measure", "lexarbor", "baseline", "its figure", "ratio"], rows)
