@@ -5,28 +5,42 @@ LEXARBOR_DATA=DIR python benchmarks/lexicon_quality.py [hierarchy] [trees_for_pa
 
 import random
 import sys
+from collections import defaultdict
+from functools import cache
 from statistics import mean
+
+import numpy as np
 
 from lexarbor import hierarchy, sememes
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.benchmarks import bansal, with_glosses
+from lexarbor.hierarchy.decoding import decode
+from lexarbor.hierarchy.graph import closure
 from lexarbor.hierarchy.metrics import ancestor_scores
+from lexarbor.hierarchy.protocol import Choices
 from lexarbor.lexicon import Lexicon, grow
+from lexarbor.lexicon.placing import trusted
+from lexarbor.lexicon.similarity import TreeIndex
 from lexarbor.records import Row
 from lexarbor.sememes import corpora, metrics
 
-MIXED = 4
+KINDS = {"one tree": (1, 1), "4 trees mixed": (4, 1), "6 trees, a third of their terms": (6, 1 / 3)}
 
 
-def glossaries(split, size):
-    """Glossaries of `size` of Bansal's trees each, shuffled, as (terms by id, gold edges)."""
-    trees, rng = with_glosses(bansal(dataset_dir("bansal"), split), corpora.wordnet()), random.Random(0)
+@cache
+def gold_trees(split):
+    return with_glosses(bansal(dataset_dir("bansal"), split), corpora.wordnet())
+
+
+def glossaries(split, size, share):
+    """Glossaries of a `share` of the terms of `size` of Bansal's trees, shuffled, as (terms by id, gold ancestors)."""
+    trees, rng = gold_trees(split), random.Random(0)
     for start in range(0, len(trees) - size + 1, size):
         nodes = [(n, term) for n in range(start, start + size) for term in trees[n].terms]
-        ids = {node: str(number) for number, node in enumerate(rng.sample(nodes, len(nodes)))}
-        edges = [(ids[n, x], ids[n, y]) for n in range(start, start + size) for x, y in trees[n].edges]
-        yield {id: term for (_, term), id in ids.items()}, edges
+        ids = {node: str(number) for number, node in enumerate(rng.sample(nodes, round(share * len(nodes))))}
+        pairs = [((n, x), (n, y)) for n in range(start, start + size) for x, y in closure(trees[n].edges)]
+        yield {id: term for (_, term), id in ids.items()}, [(ids[x], ids[y]) for x, y in pairs if x in ids and y in ids]
 
 
 def grown(terms):
@@ -45,39 +59,45 @@ def by_ending(terms):
 
 def hierarchy_():
     rows = []
-    for name, size in (("one tree", 1), (f"{MIXED} trees mixed", MIXED)):
-        cases = list(glossaries("test", size))
+    for name, kind in KINDS.items():
+        cases = list(glossaries("test", *kind))
         scores = (mean(ancestor_scores(way(terms), gold).f1 for terms, gold in cases) for way in (grown, by_ending))
         rows.append((name, len(cases), *(100 * score for score in scores)))
     print_table(("bansal test, ancestor F1", "glossaries", "grow", "longest ending"), rows, digits=1)
 
 
+def edge_rules(choices, alike):
+    """Each rule's (score, child, parent) links. `alike` is the similarity of every two terms' predicted trees."""
+
+    def links(chosen):
+        return [(score, *pair) for pair, score in decode(chosen, tree=False).items()]
+
+    every = links(choices)
+    odds = choices.probability * np.exp(np.take_along_axis(alike, choices.candidates, 1) - 0.5)
+    weighed = links(Choices(choices.candidates, odds / (odds.sum(1) + choices.none)[:, None]))
+    return {
+        "hierarchy build": every,
+        "score ≥ 0.4": [link for link in every if link[0] >= 0.4],
+        "score ≥ 0.4 if there are many roots (grow)": trusted(every, len(alike)),
+        "score × (0.5 + tree similarity) ≥ 0.25": [(s, x, y) for s, x, y in every if s * (0.5 + alike[x, y]) >= 0.25],
+        "grow, with candidates weighed by tree similarity": trusted(weighed, len(alike)),
+    }
+
+
 def trees_for_parents():
-    """An edge is kept by its score alone, or by its score and how alike its two ends' predicted trees are."""
-    lexicon, table = Lexicon(None), {}
-    rules = {"every edge": lambda score, alike: True}
-    rules |= {f"score ≥ {bar}": lambda score, alike, bar=bar: score >= bar for bar in (0.05, 0.1, 0.2)}
-    for bar in (0.1, 0.2, 0.3):
-        rules[f"score × (0.5 + similarity) ≥ {bar}"] = lambda score, alike, bar=bar: score * (0.5 + alike) >= bar
-        rules[f"score ≥ {bar + 0.1:.1f}, or similarity ≥ 0.4"] = lambda s, alike, bar=bar: (
-            s >= bar + 0.1 or alike >= 0.4
-        )
-    for size in (1, MIXED):
-        scores = {rule: [] for rule in rules}
-        for terms, gold in glossaries("dev", size):
-            found = lexicon.predictor.predict([sememes.Entry(t.definition or t.name, t.name) for t in terms.values()])
-            trees = {id: prediction.tree for id, prediction in zip(terms, found, strict=True)}
-            built = hierarchy.build(hierarchy.Term(t.name, t.definition, id) for id, t in terms.items())
-            edges = {
-                (e.child.id, e.parent.id): (e.score, lexicon.tree_similarity(trees[e.child.id], trees[e.parent.id]))
-                for e in built.edges
-            }
-            for name, rule in rules.items():
-                scores[name].append(ancestor_scores([edge for edge in edges if rule(*edges[edge])], gold).f1)
-        for name in rules:
-            table.setdefault(name, []).append(100 * mean(scores[name]))
-    rows = [(name, *values) for name, values in table.items()]
-    print_table(("bansal dev, ancestor F1", "one tree", f"{MIXED} trees mixed"), rows, digits=1)
+    lexicon, scorer, scores = Lexicon(None), hierarchy.load(), defaultdict(lambda: defaultdict(list))
+    every = [term for tree in gold_trees("dev") for term in tree.terms]
+    found = lexicon.predictor.predict([sememes.Entry(term.definition or term.name, term.name) for term in every])
+    trees = {term: prediction.tree for term, prediction in zip(every, found, strict=True)}
+    for name, kind in KINDS.items():
+        for by_id, gold in glossaries("dev", *kind):
+            terms, index = list(by_id.values()), TreeIndex(lexicon.tree_similarity)
+            index.add(trees[term] for term in terms)
+            alike = np.array([index.scores(trees[term]) for term in terms])
+            for rule, links in edge_rules(scorer.choose(scorer.read(terms)), alike).items():
+                scores[rule][name].append(ancestor_scores([(str(x), str(y)) for _, x, y in links], gold).f1)
+    rows = [(rule, *(100 * mean(values) for values in by_kind.values())) for rule, by_kind in scores.items()]
+    print_table(("bansal dev, ancestor F1", *KINDS), rows, digits=1)
 
 
 def parents_for_trees():

@@ -1,6 +1,6 @@
 """Speed of the lexicon, with baselines from the same run.
 
-    LEXARBOR_DATA=DIR python benchmarks/lexicon_speed.py FOLDER [grow] [nearest] [rest] [interfaces]
+    LEXARBOR_DATA=DIR python benchmarks/lexicon_speed.py FOLDER [grow] [nearest] [rest] [interfaces] [files]
 
 FOLDER keeps the lexicons that are made from WordNet, and `annotated.jsonl`, which takes minutes. Times are CPU
 seconds on one thread, so that other work on the machine matters less. Needs Unix, psutil and the `web` extra.
@@ -11,7 +11,6 @@ import json
 import os
 import random
 import re
-import sqlite3
 import subprocess
 import sys
 import time
@@ -26,6 +25,7 @@ import psutil
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
 from lexarbor.lexicon import Lexicon, export_lexicon, import_file
+from lexarbor.lexicon.formats import EXTENSIONS
 from lexarbor.records import read_rows, write_rows
 from lexarbor.sememes import annotate
 from lexarbor.sememes.corpora import babelsememe, wordnet
@@ -170,11 +170,8 @@ def rest(folder, size=4000):
 
 def interfaces(folder):
     for size in (1000, 100_000):
-        path, word = folder / "copy.db", synsets()[0].words[0]
-        path.unlink(missing_ok=True)
-        sqlite3.connect(imported(folder, size)).backup(sqlite3.connect(path))
-        print_table((f"{size:,} entries, ms", "Python", "shell", "HTTP"), queries(path, word), digits=1)
-        print_table((f"{size:,} entries, s", "export", "import"), files(path, ["csv", "xlsx", "hownet", "lmf", "skos"]))
+        rows = queries(imported(folder, size), synsets()[0].words[0])
+        print_table((f"{size:,} entries, ms", "Python", "shell", "HTTP"), rows, digits=1)
 
 
 def queries(path, word):
@@ -206,16 +203,19 @@ def queries(path, word):
             yield name, 1000 * python, shell, 1000 * (used() - start) / 20
 
 
-def files(path, formats):
-    for format in formats:
-        out = path.with_suffix({"hownet": ".txt", "lmf": ".xml", "skos": ".ttl"}.get(format, f".{format}"))
-        writing = timed(lambda: export_lexicon(Lexicon(path), out))  # noqa: B023
-        yield format, writing, timed(lambda: import_file(Lexicon(None), out))  # noqa: B023
+def files(folder, size=10_000):
+    lexicon = Lexicon(imported(folder, size))
+
+    def times(format):
+        out = folder / f"out{EXTENSIONS[format]}"
+        return format, timed(lambda: export_lexicon(lexicon, out)), timed(lambda: import_file(Lexicon(None), out))
+
+    print_table((f"{size:,} entries, s", "export", "import"), map(times, EXTENSIONS))
 
 
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    parts = {part.__name__: part for part in (grow, nearest, rest, interfaces)}
+    parts = {part.__name__: part for part in (grow, nearest, rest, interfaces, files)}
     (home := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
     for chosen in sys.argv[2:] or parts:
         parts[chosen](home)

@@ -5,6 +5,7 @@ import pytest
 
 from lexarbor import sememes
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
+from lexarbor.lexicon.placing import trusted
 
 
 @pytest.fixture
@@ -90,6 +91,11 @@ def test_groups_and_parts_of_speech_are_separate_hierarchies(tmp_path):
     path.write_text("id,word,definition,pos,group\n" + rows, encoding="utf-8")
     grow(lexicon := Lexicon(None), path, tree=True)
     assert [sense.parents for sense in lexicon] == [()] * 3
+
+
+def test_a_weak_edge_is_dropped_only_among_many_roots():
+    links = [(0.9, "b", "a"), (0.3, "c", "a")]
+    assert (trusted(links, 3), trusted(links, 6)) == (links, links[:1])
 
 
 def test_a_row_is_repeated_only_within_its_group(tmp_path):

@@ -9,8 +9,7 @@ from lexarbor import hierarchy
 from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Store
 
-WEAKEST = 0.1
-"""A glossary covers many subjects, and weaker edges mostly hang one subject under another."""
+FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.4
 
 Link = tuple[float, str, str]
 """(score, child, parent)"""
@@ -83,4 +82,11 @@ def propose(group: list[Sense], scorer: hierarchy.PairScorer, tree: bool = False
         places = hierarchy.Taxonomy(fixed, terms.values(), scorer).attach(free, 1)
         return [(p.score, term.id, p.parent.id) for term, p in zip(free, places, strict=True) if p.parent]
     edges = hierarchy.build(terms.values(), tree=tree, scorer=scorer).edges
-    return [(edge.score, edge.child.id, edge.parent.id) for edge in edges if tree or edge.score >= WEAKEST]
+    links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
+    return links if tree else trusted(links, len(terms))
+
+
+def trusted(links: list[Link], size: int) -> list[Link]:
+    """Many roots are the sign of a glossary with gaps, in which a weak edge mostly stands in for a missing parent."""
+    gaps = size - len({child for _, child, _ in links}) > FEW_ROOTS + ROOT_SHARE * size
+    return [link for link in links if link[0] >= WEAKEST or not gaps]

@@ -20,8 +20,9 @@ _ORDERS = {"added": "n", "newest": "n DESC", "confidence": "confidence, n", "wor
 _BELOW = """id IN (WITH RECURSIVE below(id) AS (
     SELECT child FROM edges WHERE parent = ? UNION SELECT child FROM edges JOIN below ON parent = below.id
 ) SELECT id FROM below)"""
-_ROOT = f"""NOT EXISTS (SELECT 1 FROM json_each(entries.parents) AS link
-    JOIN entries AS above ON above.id = link.value WHERE above.{KEPT})"""
+_ORPHANS = "SELECT child FROM edges WHERE parent IN (SELECT id FROM entries WHERE status = 'rejected')"
+_ROOT = f"""(parents = '[]' OR id IN ({_ORPHANS}) AND NOT EXISTS (SELECT 1 FROM json_each(entries.parents) AS link
+    JOIN entries AS above ON above.id = link.value WHERE above.{KEPT}))"""
 _CHILDREN = f"""(SELECT count(*) FROM edges JOIN entries AS below ON below.id = child
     WHERE parent = entries.id AND below.{KEPT})"""
 
