@@ -33,7 +33,7 @@ def test_tables_hold_everything(lexicon, tmp_path, name):
     assert (outcome.added, outcome.updated, outcome.errors) == (0, 0, 0)
 
 
-@pytest.mark.parametrize("name", ["a.xml", "a.xml.gz", "a.ttl", "a.rdf"])
+@pytest.mark.parametrize("name", ["a.xml", "a.xml.gz", "a.lmf", "a.ttl", "a.rdf", "a.skos"])
 def test_lmf_and_skos_hold_all_but_rejected_entries(lexicon, tmp_path, name):
     def comparable(senses):
         return {sense.id: replace(sense, words=frozenset(sense.words)) for sense in senses}

@@ -143,11 +143,13 @@ def test_a_word_is_split_into_its_discovered_senses(tmp_path):
     uniform, subdue = lexicon.senses("制服")
     assert (uniform.definition, subdue.extra["sense"], outcome.errors) == ("uniform; uniforms", "制服#2", 1)
     assert uniform.kdml and subdue.kdml and uniform.kdml != subdue.kdml
+    assert uniform.parents == subdue.parents == ()
 
 
 def test_the_commands(cli, glossary, tmp_path):
     path = tmp_path / "a.db"
     assert cli("grow", "--input", tmp_path / "none.csv", "--output", path).returncode == 2 and not path.exists()
+    assert cli("grow", "-i", glossary, "-o", path, "--hierarchy-model", tmp_path).returncode == 1 and not path.exists()
     assert cli("grow", "--input", glossary, "--output", path).returncode == 0
     assert "is a: dog < animal" in cli("lexicon", "show", path, "puppies").stdout
     edited = cli("lexicon", "edit", path, "puppy", "--kdml", "{\x1b[2J|甲}", "--parent", "bird").stdout

@@ -32,9 +32,13 @@ def grow(
     Run it again to add what is new. Reviewed entries are never changed, and they improve the predictions.
     """
     from lexarbor.lexicon import Lexicon, growing
+    from lexarbor.models import find_model, read_config
     from lexarbor.records import check_output
 
     check_output(output, [input])
+    for folder, kind in ((model, "sememes"), (hierarchy_model, "hierarchy"), (senses, "senses")):
+        if folder:  # before the lexicon is made, and the trees are predicted
+            read_config(find_model(folder, kind), kind)
     rows = growing.read_glossary(input, encoding, definitions=not senses) if input else None
     with Lexicon(output, create=bool(input), model=model) as lexicon, stages() as progress:
         outcome = growing.grow(

@@ -47,7 +47,8 @@ def place(
         parents = {id: [] if id in free else list(sense.parents) for id, sense in current.items()}
         scores: dict[str, float] = {}
         for score, child, parent in sorted(links, reverse=True):
-            if child in free and not closes_cycle(child, parent, parents.__getitem__):
+            wanted = child in free and not _told_apart(current[child], current[parent])
+            if wanted and not closes_cycle(child, parent, parents.__getitem__):
                 parents[child].append(parent)
                 scores.setdefault(child, round(score, 4))
         olds = [sense for id, sense in current.items() if id in free]
@@ -58,6 +59,11 @@ def place(
 
 def _free(sense: Sense) -> bool:
     return not (sense.reviewed or sense.placed)
+
+
+def _told_apart(one: Sense, other: Sense) -> bool:
+    """A word's discovered senses differ in their translations, so none is a kind of another."""
+    return one.words == other.words and "sense" in one.extra and "sense" in other.extra
 
 
 def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:

@@ -24,7 +24,8 @@ EXTENSIONS = {
     "xlsx": ".xlsx",
 }
 TABLES = ("jsonl", "csv", "tsv", "xlsx")
-_BY_EXTENSION = dict.fromkeys((*skos.SYNTAXES, ".jsonld"), "skos") | {end: name for name, end in EXTENSIONS.items()}
+_GRAPHS = dict.fromkeys((*skos.SYNTAXES, ".skos"), "skos") | {".xml": "lmf", ".lmf": "lmf"}
+_BY_EXTENSION = _GRAPHS | {".jsonld": "skos"} | {end: name for name, end in EXTENSIONS.items()}
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def read_entries(
 def _rows(path: StrPath, format: str | None, encoding: str | None, wordnet: StrPath | None) -> Iterable[Row]:
     kind, file = format_of(path), display_name(path)
     if not format:
-        format = _BY_EXTENSION[kind] if kind in skos.SYNTAXES else annotations.format_of(path, encoding)
+        format = _GRAPHS.get(kind) or annotations.format_of(path, encoding)
     match format.lower():
         case "lmf":
             return lmf.read(read_lines(path, encoding, keep_ends=True), file)
