@@ -144,7 +144,7 @@ def test_memory_ignores_the_hyponym():
 
 
 def test_cilin_levels_become_pairs(tmp_path):
-    text = "B 物\nBi 动物\nBi18 昆虫\nBi18A 蜂 蜜蜂\nBi18A01= 胡蜂 马蜂\nBi18A02= 工蜂\n"
+    text = "B 物\nbi 动物\nBi18 昆虫\nBi18A 蜂 蜜蜂\nBi18A01= 胡蜂 马蜂\nBi18A02= 工蜂\n"
     (tmp_path / "cilin.txt").write_text(text, encoding="gb18030")
     cilin = read_thesaurus(tmp_path / "cilin.txt", "gb18030")
     direct, indirect = cilin.training_pairs()

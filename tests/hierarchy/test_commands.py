@@ -48,7 +48,8 @@ def names(hierarchy):
         ("sparrow", "bird"),
         ("Niels Bohr", "physicist"),
         ("Lisbon", "city"),
-        ("text editor", "program"),
+        ("Firefox", "program"),
+        ("text editor", "software"),
         ("麻雀", "鸟类"),
         ("杜甫", "诗人"),
         ("蘇州", "城市"),
@@ -135,11 +136,11 @@ def test_odd_names_are_terms(name):
 
 
 def test_attach_ranks_parents_and_says_when_nothing_fits():
-    lime, stray = attach(["grapefruit", "income tax"], KITCHEN)
-    assert lime.parent == Term("citrus") == lime.candidates[0][0]
+    tangerine, stray = attach(["tangerine", "income tax"], KITCHEN)
+    assert tangerine.parent == Term("citrus") == tangerine.candidates[0][0]
     assert stray.parent is None and stray.candidates
     assert attach(["喜鹊"], ZOO)[0].parent == Term("鸟类")
-    assert attach(["grapefruit"], KITCHEN[::-1])[0].score == pytest.approx(lime.score, abs=1e-3)
+    assert attach(["tangerine"], KITCHEN[::-1])[0].score == pytest.approx(tangerine.score, abs=1e-3)
 
 
 def test_attach_makes_no_cycle_of_a_term_that_is_there():

@@ -8,7 +8,8 @@ import pytest
 
 from lexarbor.hierarchy import Term, attach, benchmarks, load, score
 from lexarbor.hierarchy.terms import spelling
-from lexarbor.hierarchy.training import encoder, sources
+from lexarbor.hierarchy.training import encoder, sources, table, teacher
+from lexarbor.hierarchy.training.bundled import Recipe
 from lexarbor.hierarchy.training.exercises import Drawer
 from lexarbor.wordnet import Synset
 
@@ -45,15 +46,21 @@ def folders(tmp_path):
     return {path.name: path for path in tmp_path.iterdir()}
 
 
-def test_no_stage_sees_an_evaluation_term_or_pair(folders):
+@pytest.fixture
+def recipe(folders, tmp_path):
     links = {key: (("@", f"{parent}-n"),) for key, parent in PARENTS.items()}
     wordnet = {
         f"{key}-n": Synset(f"{key}-n", tuple(words.split(",")), "text", links.get(key, ()))
         for key, words in WORDS.items()
     }
     senses = {word: [key] for key, synset in wordnet.items() for word in synset.words}
-    leakage, rng = sources.Leakage.of(folders), np.random.default_rng(0)
-    graph = sources.english(wordnet, senses, ARTICLES, leakage)
+    recipe = Recipe(tmp_path, tmp_path)
+    vars(recipe).update(folders=folders, wordnet=wordnet, senses=senses, articles=ARTICLES)
+    return recipe
+
+
+def test_no_stage_sees_an_evaluation_term_or_pair(recipe):
+    graph, leakage, rng = recipe.english, recipe.leakage, np.random.default_rng(0)
     # Both senses of "saw" are gone, with their other names.
     seen = {word for node in graph.nodes.values() for word in (*node.words, *node.classes)}
     assert seen == {"thing", "tool", "hacksaw", "drill", "auger", "zorb", "quill"}
@@ -64,9 +71,20 @@ def test_no_stage_sees_an_evaluation_term_or_pair(folders):
     trained = {(words[i], words[j]) for i, j in weight.nonzero().tolist()}
     drawer = Drawer(graph, lambda key, word: True, leakage, rng)
     judged = {(pair.x, pair.y) for pair in drawer.pairs(300, {})}
-    ranked = {(e.names[i], e.names[j]) for e in drawer.subtrees(["1-n"], 20) for i, j in np.argwhere(~e.barred)}
+    lists = [e for draw in (drawer.subtrees, drawer.outlines, drawer.glossaries) for e in draw(["1-n"], 20)]
+    ranked = {(e.names[i], e.names[j]) for e in lists for i, j in np.argwhere(~e.barred)}
     for pairs in (trained, judged, ranked):
         assert ("auger", "drill") in pairs and not pairs & {("auger", "tool"), ("drill", "auger")}
+
+
+def test_guess_for_an_evaluation_term_comes_from_its_name_alone(recipe, monkeypatch):
+    read, rng = [], np.random.default_rng(0)
+    monkeypatch.setattr(teacher, "read", lambda words: read.extend(words) or rng.normal(size=(len(words), 4)))
+    # Were "saw" taught, its vector would spoil every guess.
+    vectors = {word: rng.normal(size=3) for word in recipe.senses} | {"saw": np.full(3, np.nan)}
+    table.save_vectors(recipe.work / "en-vectors.npz", vectors)
+    assert np.isfinite(recipe.guesses()["saw"]).all()
+    assert "saw" in read and not any("text" in word for word in read)
 
 
 def test_benchmark_readers(folders):
@@ -76,7 +94,7 @@ def test_benchmark_readers(folders):
 
 
 @pytest.mark.skipif(not os.environ.get("LEXARBOR_DATA"), reason="needs the benchmarks")
-def test_bundled_table_has_no_evaluation_term():
+def test_table_that_was_fitted_to_pairs_has_no_evaluation_term():
     leakage = sources.Leakage.of({path.name: path for path in Path(os.environ["LEXARBOR_DATA"]).iterdir()})
     recall = load().embedder.recall
     assert len(leakage.terms) > 4000 and not recall(sorted(leakage.terms), "en")[0].any()

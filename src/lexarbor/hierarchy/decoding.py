@@ -10,7 +10,7 @@ TRUST, ROOT_TRUST = 0.85, 0.5
 EXTRA_ROOT_COST = 1000.0
 ROOT_COST = 0.7
 """A doubtful edge is quicker to correct than a missing one is to find, so having no parent counts for half."""
-LEAST_EDGE, SECOND_PARENT = 0.12, 0.33
+LEAST_EDGE, SECOND_PARENT = 0.2, 0.33
 SMALL_GROUP, SAMPLES = 150, 96
 ANCESTOR_BAR, EDGE_WORTH = 0.35, 0.5
 

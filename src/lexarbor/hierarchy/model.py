@@ -17,6 +17,9 @@ from lexarbor.hierarchy.terms import Term, gloss, spelling
 Weights = dict[str, dict[str, np.ndarray]]
 ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
+# WordNet leaves many terms directly under a broad class, where people who arrange a long list file them under the
+# nearest topic. The pull towards that grows between these two lengths.
+LONGER_LISTS, TOPIC_PULL = (35, 65), 2.0
 
 
 class NeuralScorer:
@@ -55,7 +58,7 @@ class NeuralScorer:
         guess = question.first_guess()
         for name in ROUNDS:
             guess = question.answer(self.weights[name], round_context(question, guess, breadths))
-        return guess
+        return guess.tilted(np.interp(len(nodes), LONGER_LISTS, (0, TOPIC_PULL)) * question.closeness)
 
 
 def judged(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 import numpy as np
+from scipy.special import softmax
 
 from lexarbor.hierarchy.terms import Term
 
@@ -39,3 +40,8 @@ class Choices:
     @property
     def none(self) -> np.ndarray:
         return np.clip(1 - self.probability.sum(1), 1e-7, 1)
+
+    def tilted(self, logits: np.ndarray) -> "Choices":
+        """With `logits` added to the candidates' log-probabilities. The chance of having no parent stays."""
+        raised = np.where(self.probability > 0, np.log(self.probability.clip(min=1e-30)) + logits, -1e4)
+        return Choices(self.candidates, softmax(raised, 1) * self.probability.sum(1, keepdims=True))

@@ -40,11 +40,7 @@ class Seed:
     def choose(self, queries: Nodes, weights: Mapping[str, np.ndarray], habits: np.ndarray | None) -> Choices:
         """Habits move probability between candidates, and leave the chance that none fits as it is."""
         choices, features = self.guess(queries, weights)
-        if habits is None:
-            return choices
-        chance = choices.probability
-        shares = softmax(np.where(chance > 0, 2 * features[..., -1] + features @ habits, -1e4), 1)
-        return Choices(choices.candidates, shares * chance.sum(1, keepdims=True))
+        return choices if habits is None else choices.tilted(features @ habits)
 
 
 def _rehearsals(pool: Nodes, edges: np.ndarray, weights: Mapping[str, np.ndarray]) -> Iterator[tuple[np.ndarray, ...]]:

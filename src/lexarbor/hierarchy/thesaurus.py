@@ -83,6 +83,7 @@ def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
         if not line.strip():
             continue
         code, *names = line.split()
+        code = code[0].upper() + code[1:]  # the published file has ka for Ka
         if not (match := _CILIN_CODE.fullmatch(code)):
             raise DataError(f"{path}, line {number}: {code[:20]!r} is not a Cilin code such as Aa01A01=")
         levels = [code[: match.end(group)] for group in range(1, 6) if match[group]]

@@ -21,7 +21,7 @@ from lexarbor.hierarchy.training.table import fit_vectors
 from lexarbor.models import write_config
 
 FEWEST_EXAMPLES = 10
-LISTS, LIST_LEAVES, PAIR_DRAWS = 30, 300, 4000
+LISTS, LIST_LEAVES, PAIR_DRAWS = 30, 300, (1000, 4000)
 NO_LEAKAGE = Leakage(frozenset(), frozenset())
 
 
@@ -92,7 +92,7 @@ def adapt(
         graph = _concepts(edges)
         # The networks learn first, while the terms are as new to the model as the user's next ones will be.
         _adapt_rankers(scorer, graph, rng)
-        drawn = Drawer(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(min(PAIR_DRAWS, 5 * len(edges)), {})
+        drawn = Drawer(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(np.clip(5 * len(edges), *PAIR_DRAWS), {})
         fit_judge(scorer, [*drawn, *pairs], lambda word: False, 3, 1e-3, rng)
         _learn_terms(scorer, graph, seed)
     else:

@@ -203,16 +203,20 @@ class Recipe:
             *(Drawer(graph, lambda key, word: translator.is_hidden(word), self.leakage, rng) for graph in graphs),
         ]
 
-    def exercises(self, rng: np.random.Generator) -> list[Exercise]:
-        english, wordnet, hownet = self.drawers(rng)
-        found = [*english.subtrees(self.unseen[0], self._count(1800)), *english.domains(self._count(250))]
+    def exercises(self, rng: np.random.Generator, strays: float = 0) -> list[Exercise]:
+        english, wordnet, hownet = (replace(drawer, strays=strays) for drawer in self.drawers(rng))
+        found = [*english.subtrees(self.unseen[0], self._count(1500)), *english.domains(self._count(60))]
         # The unseen subtrees are few. Others serve too, with their words' table entries hidden.
         forgetful = replace(english, forgets=(1,))
-        found += forgetful.subtrees(english.roots(9, 60, depth=3), self._count(2400))
-        found += replace(english, forgets=(0.5, 1)).subtrees(english.roots(60, 600, depth=3), self._count(150))
+        found += forgetful.subtrees(english.roots(9, 60, depth=3), self._count(2000))
+        found += replace(english, forgets=(0.5, 1)).subtrees(english.roots(60, 600, depth=3), self._count(100))
+        found += replace(english, forgets=(0.3, 0.7, 1)).outlines(english.roots(80, 10**5, depth=3), self._count(600))
         for drawer in (english, wordnet):
-            found += drawer.subtrees(drawer.roots(4, 200, depth=1), self._count(500))
-        found += [*wordnet.domains(self._count(100)), *hownet.domains(self._count(30))]
+            found += drawer.glossaries(drawer.roots(30, 12_000, depth=2), self._count(450))
+            found += drawer.subtrees(drawer.roots(4, 200, depth=1), self._count(300))
+        found += wordnet.outlines(wordnet.roots(60, 10**5, depth=2), self._count(300))
+        found += hownet.outlines(hownet.roots(60, 10**5, depth=2), self._count(60))
+        found += wordnet.domains(self._count(20))
         self.embedder.embed(
             *zip(*{pair for one in found for pair in zip(one.names, one.glosses, strict=True)}, strict=True)
         )
@@ -226,9 +230,9 @@ class Recipe:
         return scorer
 
     def rankers(self, scorer: NeuralScorer) -> None:
-        exercises = self.exercises(rng := np.random.default_rng(self.seed))
-        fit_rounds(scorer, exercises, 4, 4e-3, rng)
-        fit_attach(scorer, exercises * 2, 4, 4e-3, rng)
+        for fit_network, strays in ((fit_rounds, 0), (fit_attach, 0.025)):
+            rng = np.random.default_rng(self.seed)
+            fit_network(scorer, self.exercises(rng, strays), 4, 4e-3, rng)
 
     def judge(self, scorer: NeuralScorer) -> None:
         english, wordnet, hownet = self.drawers(rng := np.random.default_rng(self.seed))

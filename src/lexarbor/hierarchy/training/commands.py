@@ -28,16 +28,11 @@ HELD_OUT, FEWEST_HELD_OUT = 0.2, 10
 
 def _write_card(folder: Path, what: str, inputs: Sequence[StrPath | None], table: Table) -> None:
     lines = ["# A lexarbor hierarchy model", "", what, ""]
-    lines += [f"Trained by `lexarbor hierarchy train` on {', '.join(Path(path).name for path in inputs if path)}."]
-    lines += [
-        "Their terms of use apply to it.",
-        "",
-        table.title,
-        "",
-        " | ".join(table.header),
-        "|".join(["---"] * len(table.header)),
-    ]
-    lines += [" | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row) for row in table.rows]
+    names = ", ".join(Path(path).name for path in inputs if path)
+    lines += [f"Trained by `lexarbor hierarchy train` on {names}. Their terms of use apply to it."]
+    if table.rows:
+        lines += ["", table.title, "", " | ".join(table.header), "|".join(["---"] * len(table.header))]
+        lines += [" | ".join(f"{c:.1f}" if isinstance(c, float) else str(c or "") for c in row) for row in table.rows]
     (folder / "README.md").write_text("\n".join([*lines, "", *table.notes, ""]), encoding="utf-8")
 
 
@@ -107,12 +102,14 @@ def train_neural(
 def train_bundled(output: StrPath, data: StrPath | None = None, seed: int = 0) -> None:
     """Remake the bundled model. Checkpoints are kept beside `output`, and a second run goes on from them."""
     require("train", "torch", "transformers", "accelerate", "onnx", "sklearn")
-    from lexarbor.hierarchy.training.bundled import Recipe
+    from lexarbor.hierarchy.training.bundled import TRAINED_ON, Recipe
 
     work = Path(f"{Path(output).resolve()}.checkpoints")
     with atomic_folder(output) as folder:
         Recipe(work / "model", work, data, seed).run()
         shutil.copytree(work / "model", folder, dirs_exist_ok=True)
+        scores = Table("", [], [], ["`lexarbor hierarchy evaluate --model` gives its scores."])
+        _write_card(folder, "Made by the recipe of lexarbor's bundled scorer.", TRAINED_ON, scores)
 
 
 def _development(true: list[Pair], known: Thesaurus, rng: np.random.Generator) -> Labelled:

@@ -33,9 +33,12 @@ class Drawer:
     rng: np.random.Generator
     forgets: tuple[float, ...] = (0, 0.3, 0.7)
     """Each list hides the table's entries for one of these shares of its other terms."""
+    strays: float = 0
+    """Terms from anywhere that are added to a list, for each of its own."""
 
     def __post_init__(self) -> None:
         nodes = self.graph.nodes
+        self.anywhere = [key for key in nodes if not key.startswith("wiki:")]
         self.new = [key for key, node in nodes.items() if self.is_new(key, node.words[0])]
         self.senses = parents_of((word, key) for key, node in nodes.items() for word in node.words)
 
@@ -52,6 +55,7 @@ class Drawer:
         return items[self.rng.integers(len(items))]
 
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
+        keys = keys + [self.pick(self.anywhere) for _ in range(self.rng.poisson(self.strays * len(keys)))]
         if len(set(keys)) > 1:
             yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.pick(self.forgets))
 
@@ -84,6 +88,41 @@ class Drawer:
             leaves = [keys[i] for i in self.rng.permutation(len(keys))[: self.pick([10, 40, 150, 300])]]
             strays = [self.pick(self.new) for _ in range(self.pick([0, 0, 1, len(leaves) // 10]))]
             yield from self._exercise(domain(self.graph, root, leaves, self.rng) + strays)
+
+    def _descend(self, key: str, stop: float) -> str:
+        """A random walk down from `key`, which prefers large branches and ends at each step with the chance `stop`."""
+        while children := self.graph.children[key]:
+            rivals = [self.pick(children) for _ in range(self.pick([1, 3, 9]))]
+            key = max(rivals, key=lambda child: len(self.graph.children[child]))
+            if self.rng.random() < stop:
+                break
+        return key
+
+    def outlines(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
+        """Lists as people write them: a few classes a level, each with members, and next to nothing left at the top."""
+        for _ in range(count):
+            classes, width, members = [self.pick(roots)], self.pick([3, 5, 8]), self.pick([4, 7, 12])
+            level = classes
+            for depth in range(self.pick([1, 2, 2, 3])):
+                drawn = (
+                    self._descend(key, 0.6) for key in level for _ in range(width // (1 + depth) + 3 * (not depth))
+                )
+                level = [key for key in dict.fromkeys(drawn) if len(self.graph.children[key]) > 2][:20]
+                classes = classes + level
+            leaves = [self._descend(key, 0.3) for key in classes[1:] for _ in range(self.rng.integers(2, members))]
+            yield from self._exercise([*classes, *leaves, self._descend(classes[0], 0.3)])
+
+    def glossaries(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
+        """Several subjects side by side, each a class with a few lines below it, and some terms that belong to none."""
+        for _ in range(count):
+            size = self.pick([3, 7, 7])
+            keys = [self._descend(self.pick(roots), 0.3) for _ in range(self.rng.integers(size - 2))]
+            for _ in range(self.rng.integers(2, size)):
+                subject = [self.pick(roots)]
+                for _ in range(self.rng.integers(1, 2 * size - 2)):
+                    subject.append(self._descend(self.pick([subject[0], self.pick(subject)]), 0.7))
+                keys += subject
+            yield from self._exercise(keys)
 
     def _is_a(self, x: str, y: str) -> bool:
         above = self.senses.get(y, ())
@@ -143,7 +182,20 @@ def with_made_up_glosses(graph: Concepts, rng: np.random.Generator) -> Concepts:
     for key, node in graph.nodes.items():
         above = [*node.parents * 4, *graph.ancestors(key), *(keys[i] for i in rng.integers(len(keys), size=2))]
         words = graph.nodes[above[rng.integers(len(above))]].words
-        genus, other = words[rng.integers(len(words))], graph.nodes[keys[rng.integers(len(keys))]].words[0]
-        text = [f"一种{genus}", f"{other}的{genus}", f"{genus}的一种,{other}", f"{genus},有{other}"][rng.integers(4)]
+        genus, filler = words[rng.integers(len(words))], graph.nodes[keys[rng.integers(len(keys))]].words[0]
+        # A definition also names broad classes and relatives that are not its genus.
+        near = graph.children[above[rng.integers(len(above))]] or keys
+        others = [near[rng.integers(len(near))], *graph.ancestors(keys[rng.integers(len(keys))])]
+        other = graph.nodes[others[rng.integers(len(others)) * rng.integers(2)]].words[0]
+        shapes = [
+            "一种{0}",
+            "{1}的{0}",
+            "{0}的一种,{1}",
+            "{0},有{1}",
+            "{2}{1}的{0}",
+            "用于{1}或{2}的{0}",
+            "在{1}{2}的{0}",
+        ]
+        text = shapes[rng.integers(len(shapes))].format(genus, other, filler)
         nodes[key] = Concept(node.words, text, node.parents)
     return Concepts(nodes)
