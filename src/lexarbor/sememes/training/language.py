@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 PASSES, MOST_MINUTES, FEWEST_STEPS = 15, 30, 60
 RECOVERY_MINUTES = 20
+PARENT_SHARE = 0.4
 WATCHED_ROWS = 600
 FEWEST_TO_TUNE_ON = 200
 LATIN_PIECES_KEPT = 4000
@@ -104,7 +105,16 @@ class Trainee:
             schedule = replace(schedule, minutes=MOST_MINUTES, steps=steps)
         batcher = Batcher(corpus.samples, corpus.language, self.tokenizer, self.vocabulary, size, plain)
         validate = self._validate if corpus.valid else None
-        return fit(network, self._groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
+        curve = fit(network, self._groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
+        if self.continued and not recipe.input:
+            self._blend(PARENT_SHARE)
+        return curve
+
+    def _blend(self, share: float) -> None:
+        """Two stages on the same data overfit in different ways, so a point between them beats both."""
+        for name, parameter in self.network.state_dict().items():
+            if (before := self.inherited.get(name)) is not None:
+                parameter[: len(before)].lerp_(before, share)
 
     def _groups(self) -> list[dict[str, Any]]:
         recipe, reader, encoder = self.recipe, self.network.reader, self.network.reader.encoder
