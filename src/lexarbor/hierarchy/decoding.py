@@ -10,7 +10,7 @@ TRUST, ROOT_TRUST = 0.85, 0.5
 EXTRA_ROOT_COST = 1000.0
 ROOT_COST = 0.7
 """A doubtful edge is quicker to correct than a missing one is to find, so having no parent counts for half."""
-LEAST_EDGE, SECOND_PARENT = 0.2, 0.33
+LEAST_EDGE, LEAST_EDGE_IN_LARGE_GROUP, SECOND_PARENT = 0.2, 0.32, 0.33
 SMALL_GROUP, SAMPLES = 150, 96
 ANCESTOR_BAR, EDGE_WORTH = 0.35, 0.5
 
@@ -90,7 +90,8 @@ def decode(choices: Choices, tree: bool, careful: bool = True) -> Edges:
     if tree:
         return edges
     # A term that must have some parent for the forest's sake need not have one here.
-    edges = {pair: value for pair, value in edges.items() if value >= LEAST_EDGE}
+    least = LEAST_EDGE if len(parents) <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP
+    edges = {pair: value for pair, value in edges.items() if value >= least}
     rows, slots = np.nonzero(choices.probability >= SECOND_PARENT)
     pairs = zip(rows.tolist(), choices.candidates[rows, slots].tolist(), strict=True)
     likely = dict(zip(pairs, choices.probability[rows, slots].tolist(), strict=True))

@@ -18,8 +18,8 @@ Weights = dict[str, dict[str, np.ndarray]]
 ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
 # WordNet leaves many terms directly under a broad class, where people who arrange a long list file them under the
-# nearest topic. The pull towards that grows between these two lengths.
-LONGER_LISTS, TOPIC_PULL = (35, 65), 2.0
+# nearest topic. The pull towards that, by the list's length; in a very long list the nearest terms are siblings.
+LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
 
 
 class NeuralScorer:
@@ -58,7 +58,7 @@ class NeuralScorer:
         guess = question.first_guess()
         for name in ROUNDS:
             guess = question.answer(self.weights[name], round_context(question, guess, breadths))
-        return guess.tilted(np.interp(len(nodes), LONGER_LISTS, (0, TOPIC_PULL)) * question.closeness)
+        return guess.tilted(np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * question.closeness)
 
 
 def judged(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -209,7 +209,8 @@ class Recipe:
         # The unseen subtrees are few. Others serve too, with their words' table entries hidden.
         forgetful = replace(english, forgets=(1,))
         found += forgetful.subtrees(english.roots(9, 60, depth=3), self._count(2000))
-        found += replace(english, forgets=(0.5, 1)).subtrees(english.roots(60, 600, depth=3), self._count(100))
+        for least, most, count in ((60, 300, 110), (300, 2000, 70)):
+            found += replace(english, forgets=(0.6, 1, 1)).subtrees(english.roots(least, most, 3), self._count(count))
         found += replace(english, forgets=(0.3, 0.7, 1)).outlines(english.roots(80, 10**5, depth=3), self._count(600))
         for drawer in (english, wordnet):
             found += drawer.glossaries(drawer.roots(30, 12_000, depth=2), self._count(450))

@@ -64,7 +64,7 @@ class Drawer:
         for _ in range(count):
             kind, keys = self.rng.random(), self.graph.subtree(self.pick(roots))
             names = min(0.1, 10 / len(keys))
-            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < names][:400]
+            keys = [key for key in keys if not key.startswith("wiki:") or self.rng.random() < names][:2000]
             if kind < 0.78:
                 keys = thinned(keys, self.pick([1, 1, 1, 0.8, 0.6]), self.rng)
             elif kind < 0.88:

@@ -102,7 +102,7 @@ class Answered:
         cells = rows[:, None], pool[question.found.candidates]
         allowed = question.found.valid & ~source.barred[cells]
         wanted = np.column_stack([source.parents[cells] & allowed, ~source.parents[np.ix_(rows, pool)].any(1)])
-        weight = source.weight[rows] * wanted.any(1) * min(1, (60 / len(rows)) ** 0.5)
+        weight = source.weight[rows] * wanted.any(1) * min(1, (200 / len(rows)) ** 0.3)
         return cls(question, wanted, allowed, weight)
 
     def rows(self, context: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
