@@ -6,22 +6,19 @@ LEXARBOR_DATA=DIR python benchmarks/lexicon_quality.py [hierarchy] [trees_for_pa
 import random
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from statistics import mean
-
-import numpy as np
 
 from lexarbor import hierarchy, sememes
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.benchmarks import bansal, with_glosses
-from lexarbor.hierarchy.decoding import decode
 from lexarbor.hierarchy.graph import closure
 from lexarbor.hierarchy.metrics import ancestor_scores
-from lexarbor.hierarchy.protocol import Choices
 from lexarbor.lexicon import Lexicon, grow
+from lexarbor.lexicon.guiding import TreeGuided
 from lexarbor.lexicon.placing import trusted
-from lexarbor.lexicon.similarity import TreeIndex
 from lexarbor.records import Row
 from lexarbor.sememes import corpora, metrics
 
@@ -66,21 +63,20 @@ def hierarchy_():
     print_table(("bansal test, ancestor F1", "glossaries", "grow", "longest ending"), rows, digits=1)
 
 
-def edge_rules(choices, alike):
-    """Each rule's (score, child, parent) links. `alike` is the similarity of every two terms' predicted trees."""
-
-    def links(chosen):
-        return [(score, *pair) for pair, score in decode(chosen, tree=False).items()]
-
-    every = links(choices)
-    odds = choices.probability * np.exp(np.take_along_axis(alike, choices.candidates, 1) - 0.5)
-    weighed = links(Choices(choices.candidates, odds / (odds.sum(1) + choices.none)[:, None]))
+def edge_rules(terms, trees, scorer, alike):
+    """Each rule's (score, child, parent) links."""
+    every, guided = (
+        [(edge.score, edge.child.id, edge.parent.id) for edge in hierarchy.build(terms, scorer=way).edges]
+        for way in (scorer, TreeGuided(scorer, trees, alike))
+    )
     return {
         "hierarchy build": every,
         "score ≥ 0.4": [link for link in every if link[0] >= 0.4],
-        "score ≥ 0.4 if there are many roots (grow)": trusted(every, len(alike)),
-        "score × (0.5 + tree similarity) ≥ 0.25": [(s, x, y) for s, x, y in every if s * (0.5 + alike[x, y]) >= 0.25],
-        "grow, with candidates weighed by tree similarity": trusted(weighed, len(alike)),
+        "score × (0.5 + similarity) ≥ 0.25": [
+            (score, x, y) for score, x, y in every if score * (0.5 + alike(trees[x], trees[y])) >= 0.25
+        ],
+        "score ≥ 0.4 if there are many roots": trusted(every, len(terms)),
+        "the same, with candidates weighed by similarity (grow)": trusted(guided, len(terms)),
     }
 
 
@@ -91,11 +87,10 @@ def trees_for_parents():
     trees = {term: prediction.tree for term, prediction in zip(every, found, strict=True)}
     for name, kind in KINDS.items():
         for by_id, gold in glossaries("dev", *kind):
-            terms, index = list(by_id.values()), TreeIndex(lexicon.tree_similarity)
-            index.add(trees[term] for term in terms)
-            alike = np.array([index.scores(trees[term]) for term in terms])
-            for rule, links in edge_rules(scorer.choose(scorer.read(terms)), alike).items():
-                scores[rule][name].append(ancestor_scores([(str(x), str(y)) for _, x, y in links], gold).f1)
+            terms = [replace(term, id=id) for id, term in by_id.items()]
+            own = {id: trees[term] for id, term in by_id.items()}
+            for rule, links in edge_rules(terms, own, scorer, lexicon.tree_similarity).items():
+                scores[rule][name].append(ancestor_scores([(x, y) for _, x, y in links], gold).f1)
     rows = [(rule, *(100 * mean(values) for values in by_kind.values())) for rule, by_kind in scores.items()]
     print_table(("bansal dev, ancestor F1", *KINDS), rows, digits=1)
 

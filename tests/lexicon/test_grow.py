@@ -3,8 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from lexarbor import sememes
+from lexarbor import hierarchy, sememes
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
+from lexarbor.lexicon.guiding import TreeGuided
 from lexarbor.lexicon.placing import trusted
 
 
@@ -91,6 +92,16 @@ def test_groups_and_parts_of_speech_are_separate_hierarchies(tmp_path):
     path.write_text("id,word,definition,pos,group\n" + rows, encoding="utf-8")
     grow(lexicon := Lexicon(None), path, tree=True)
     assert [sense.parents for sense in lexicon] == [()] * 3
+
+
+def test_a_candidate_with_a_like_tree_gains():
+    terms = [hierarchy.Term(name, id=name) for name in ("guitarist", "guitar", "person")]
+    trees = dict(zip(("guitarist", "guitar", "person"), map(sememes.Tree, "aba"), strict=True))
+    plain = hierarchy.load()
+    guided = TreeGuided(plain, trees, lambda one, other: float(one == other))
+    before, after = (scorer.choose(scorer.read(terms)) for scorer in (plain, guided))
+    person = before.candidates[0] == 2
+    assert after.probability[0, person].sum() > before.probability[0, person].sum()
 
 
 def test_a_weak_edge_is_dropped_only_among_many_roots():

@@ -6,8 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexarbor import hierarchy
+from lexarbor.hierarchy.model import NeuralScorer
+from lexarbor.lexicon.core import Lexicon
+from lexarbor.lexicon.guiding import TreeGuided
 from lexarbor.lexicon.sense import Sense, closes_cycle
-from lexarbor.lexicon.store import Store
+from lexarbor.lexicon.similarity import TreeSimilarity
 
 FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.4
 
@@ -16,7 +19,7 @@ Link = tuple[float, str, str]
 
 
 def place(
-    lexicon: Store,
+    lexicon: Lexicon,
     model: str | Path | None,
     *,
     tree: bool,
@@ -38,7 +41,7 @@ def place(
     done = 0
     for group in groups:
         progress(done, total)
-        links += propose(group, scorer, tree)
+        links += propose(group, scorer, lexicon.tree_similarity, tree)
         done += len(group)
     with lexicon.transaction():
         # Read again: people may have moved entries meanwhile.
@@ -80,13 +83,15 @@ def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
     return list(groups.values())
 
 
-def propose(group: list[Sense], scorer: hierarchy.PairScorer, tree: bool = False) -> list[Link]:
+def propose(group: list[Sense], scorer: hierarchy.PairScorer, similarity: TreeSimilarity, tree: bool) -> list[Link]:
     terms = {sense.id: hierarchy.Term(sense.words[0], sense.definition, sense.id) for sense in group}
     free = [terms[sense.id] for sense in group if _free(sense)]
     fixed = [(terms[s.id], terms[parent]) for s in group if not _free(s) for parent in s.parents if parent in terms]
     if len(fixed) > len(free) and not tree:  # mostly people's work, which says more than a guess at the whole would
         places = hierarchy.Taxonomy(fixed, terms.values(), scorer).attach(free, 1)
         return [(p.score, term.id, p.parent.id) for term, p in zip(free, places, strict=True) if p.parent]
+    if isinstance(scorer, NeuralScorer):
+        scorer = TreeGuided(scorer, {sense.id: sense.tree for sense in group}, similarity)
     edges = hierarchy.build(terms.values(), tree=tree, scorer=scorer).edges
     links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
     return links if tree else trusted(links, len(terms))
