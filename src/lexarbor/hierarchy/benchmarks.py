@@ -30,7 +30,7 @@ def bansal(folder: Path, split: str) -> list[Gold]:
     """Bansal et al.'s WordNet subtrees. A name may recur in a tree, so each node has an id."""
     trees = []
     for (line,) in _table(folder / f"wn-bo-trees-4-11-50-{_BANSAL[split]}.ptb"):
-        tree, path, opened = Gold([], []), [], False
+        tree, path, opened = Gold([], []), list[Term](), False
         for token in re.findall(r"[()]|[^\s()]+", line):
             if token == ")":
                 path.pop()
@@ -55,7 +55,7 @@ def with_glosses(trees: list[Gold], wordnet: dict[str, Synset]) -> list[Gold]:
         found = {term: sense}
         for child in (child for child, parent in tree.edges if parent == term):
             options = [fit(tree, child, s) for s in senses.get(child.name, []) if sense.id in s.hypernyms]
-            found |= max(options, key=len, default={})
+            found |= max([{}, *options], key=lambda option: len(option))
         return found
 
     result = []

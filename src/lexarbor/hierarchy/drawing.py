@@ -54,7 +54,7 @@ def as_text(groups: Mapping[str, Hierarchy]) -> Iterator[str]:
 
 def as_svg(groups: Mapping[str, Hierarchy]) -> str:
     """The same outline as a picture. Doubtful edges are dashed."""
-    shapes, rows, width, y = [], [], 0, MARGIN
+    shapes, rows, width, y = [], list[int](), 0, MARGIN
     for rails, label, score in _lines(groups):
         depth, y = len(rails) // 4, y + ROW
         x, rows[depth:] = MARGIN + depth * INDENT, [y]

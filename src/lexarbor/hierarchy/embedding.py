@@ -98,8 +98,8 @@ class Embedder:
             [has_han(name) or len(gloss.encode()) > 2 * len(gloss) for name, gloss in zip(names, glosses, strict=True)]
         )
         parts, known = [], np.zeros(len(names), bool)
-        for language, rows in (("en", np.flatnonzero(~chinese)), ("zh", np.flatnonzero(chinese))):
-            if len(rows):
+        for language, chosen in (("en", ~chinese), ("zh", chinese)):
+            if rows := np.flatnonzero(chosen).tolist():
                 vectors = self.encode([texts[i] for i in rows], language)
                 share = np.array([TABLE_SHARE_WITH_DEFINITION if glosses[i] else 1 for i in rows], np.float32)
                 shown = share if remember is None else share * remember[rows]

@@ -113,7 +113,7 @@ def best_parents(options: list[list[tuple[float, int]]]) -> list[int]:
         return node
 
     for start in range(size):
-        node, path = outermost(start), []
+        node, path = outermost(start), list[int]()
         while node != ROOT and visited[node] in (ROOT, start):
             if visited[node] == start:  # the path has met itself: contract the cycle into a new node
                 members = [path.pop()]
@@ -122,8 +122,8 @@ def best_parents(options: list[list[tuple[float, int]]]) -> list[int]:
                 largest, node = max(members, key=lambda member: len(heaps[member])), len(heaps)
                 for member in members:
                     leader[member] = inside[member] = node
-                    for cost, *edge in heaps[member] if member != largest else ():
-                        heapq.heappush(heaps[largest], (cost - discount[member] + discount[largest], *edge))
+                    for cost, child, parent in heaps[member] if member != largest else ():
+                        heapq.heappush(heaps[largest], (cost - discount[member] + discount[largest], child, parent))
                 heaps.append(heaps[largest])
                 discount.append(discount[largest])
                 leader.append(node)

@@ -78,7 +78,7 @@ def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
     An upper level is named by the first words of its line, or, where the file has none, of its first synonym set.
     """
     words: dict[str, list[str]] = {}
-    edges = []
+    edges: list[tuple[str, str]] = []
     for number, line in enumerate(read_lines(path, encoding), 1):
         if not line.strip():
             continue
@@ -108,7 +108,7 @@ def read_edges(path: StrPath, encoding: str | None = None) -> tuple[list[tuple[s
 def read_thesaurus(path: StrPath, encoding: str | None = None) -> Thesaurus:
     """A WordNet folder, a Cilin file, or a table with `child` and `parent` columns."""
     if Path(path).is_dir():
-        synsets = read_wordnet(path).values()
+        synsets = read_wordnet(Path(path)).values()
         return Thesaurus(
             [(s.id, above) for s in synsets for above in s.hypernyms], {s.id: list(s.words) for s in synsets}
         )
@@ -143,7 +143,7 @@ def category_class(category: str) -> list[str]:
 
 def read_categories(path: StrPath, thesaurus: Thesaurus | None = None, encoding: str | None = None) -> Thesaurus:
     """Wikipedia's `title` and `category` rows as is-a edges, joined to `thesaurus` through each category's head."""
-    edges = []
+    edges: list[tuple[str, str]] = []
     for row in read_rows(path, ["title", "category"], encoding=encoding):
         chain = category_class(row.require("category"))
         if chain and thesaurus and has_han(name := chain[0]):

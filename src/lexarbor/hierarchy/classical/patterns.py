@@ -148,7 +148,12 @@ class MinedCandidates:
         if own is not None:  # a training pair must not see its own label
             true, seen = true - own, seen - 1
         counted = [self.mine.found.get(pair, [0.0] * 4) for pair in names]
-        columns = [counted, head, (true + self.memory.prior) / (seen + 1), np.nan_to_num(self.hearst.score(pairs))]
+        columns: list[Any] = [
+            counted,
+            head,
+            (true + self.memory.prior) / (seen + 1),
+            np.nan_to_num(self.hearst.score(pairs)),
+        ]
         return head | [pair in self.mine.found for pair in names], np.column_stack(columns)
 
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:

@@ -55,7 +55,7 @@ def read_vectors(path: StrPath, encoding: str | None = None) -> WordVectors:
         except (ValueError, EOFError) as error:
             raise DataError(f"{path}: not word2vec's binary format ({error})") from error
         return WordVectors(found.index_to_key, found.vectors)
-    words, rows = [], []
+    words, rows = list[str](), []
     for number, line in enumerate(read_lines(path, encoding), 1):
         fields = line.replace("\t", " ").strip(" ").split(" ")
         if not line.strip() or (not words and len(fields) == 2 and "".join(fields).isdigit()):

@@ -32,6 +32,11 @@ def head_word_edges(terms: list[Term]) -> list[TermPair]:
     return [(term, parent) for term in terms if (parent := head_word(term, names))]
 
 
+def whole_word_edges(terms: list[Term]) -> list[TermPair]:
+    """Only those in which the parent is whole words: "nuclear physics", but not "astrophysics"."""
+    return [(x, y) for x, y in head_word_edges(terms) if spelling(x.name).endswith(f" {spelling(y.name)}")]
+
+
 def remembered(counts: Counter[str]) -> Builder:
     """Everything goes under the term that was most often a hypernym in training."""
 
@@ -64,7 +69,7 @@ def bansal(scorer: PairScorer, data: StrPath | None = None, split: str = "test")
 def texeval(scorer: PairScorer, data: StrPath | None = None) -> Table:
     wordnet = read_wordnet(dataset_dir("wordnet-3.0", data))
     counts = Counter(spelling(wordnet[key].words[0]) for synset in wordnet.values() for key in synset.hypernyms)
-    methods = {MEMORY: remembered(counts), "head word": head_word_edges}
+    methods = {MEMORY: remembered(counts), "head word, whole words": whole_word_edges, "head word": head_word_edges}
     methods |= {"build": _builder(scorer, False), "build --tree": _builder(scorer, True)}
     table = Table("texeval: edges", ["domain", "method", "P", "R", "F1"], [])
     for domain in ("food", "science_wn"):

@@ -61,7 +61,9 @@ def _learn_terms(scorer: NeuralScorer, graph: Concepts, seed: int) -> None:
         dict(zip(names, start, strict=True)), [graph], scorer.weights["roles"], NO_LEAKAGE, {}, epochs, seed=seed
     )
     own = scorer.embedder.own
-    keys, extra = word_keys(names), np.array(list(fitted.values())) - start
+    # Leaves stay as they were, or the judge would learn from easier hyponyms than it will meet.
+    inner = np.isin(names, [node.words[0] for key, node in graph.nodes.items() if graph.children[key]])
+    keys, extra = word_keys(names)[inner], (np.array(list(fitted.values())) - start)[inner]
     keys, extra = (np.concatenate([own["keys"], keys]), np.concatenate([own["extra"], extra])) if own else (keys, extra)
     unique, place = np.unique(keys, return_inverse=True)
     scorer.embedder.own = {"keys": unique, "extra": np.zeros((len(unique), extra.shape[1]), np.float32)}
@@ -90,11 +92,11 @@ def adapt(
     ]
     if edges:
         graph = _concepts(edges)
-        # The networks learn first, while the terms are as new to the model as the user's next ones will be.
+        # The rankers learn first, while the terms are as new to the model as the user's next ones will be.
         _adapt_rankers(scorer, graph, rng)
+        _learn_terms(scorer, graph, seed)
         drawn = Drawer(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(np.clip(5 * len(edges), *PAIR_DRAWS), {})
         fit_judge(scorer, [*drawn, *pairs], lambda word: False, 3, 1e-3, rng)
-        _learn_terms(scorer, graph, seed)
     else:
         true = [pair for pair, label in labelled.items() if label]
         # What the true pairs imply, by transitivity and by asymmetry, is taught too.

@@ -218,9 +218,8 @@ class Recipe:
         found += wordnet.outlines(wordnet.roots(60, 10**5, depth=2), self._count(300))
         found += hownet.outlines(hownet.roots(60, 10**5, depth=2), self._count(60))
         found += wordnet.domains(self._count(20))
-        self.embedder.embed(
-            *zip(*{pair for one in found for pair in zip(one.names, one.glosses, strict=True)}, strict=True)
-        )
+        names, glosses = zip(*{pair for one in found for pair in zip(one.names, one.glosses, strict=True)}, strict=True)
+        self.embedder.embed(names, glosses)  # in large batches, to fill its cache
         return found
 
     def scorer(self) -> NeuralScorer:

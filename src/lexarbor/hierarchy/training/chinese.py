@@ -5,6 +5,7 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from pathlib import Path
 
 from lexarbor.hierarchy.terms import gloss, reading, spelling
@@ -74,7 +75,7 @@ def wordnet_in_chinese(
         if key.endswith("-n") and key in wordnet and _WORD.fullmatch(word):
             listed[spelling(word)].append(key)
     adjectives = {spelling(word) for synset in wordnet.values() if synset.pos in "ar" for word in synset.words}
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     leaves: dict[str, Concept] = {}
     readings: dict[str, list[str]] = defaultdict(list)
     people = []
@@ -108,7 +109,9 @@ def wordnet_in_chinese(
     merit: dict[str, dict[str, float]] = defaultdict(dict)  # of each word as a synset's name
     for word in dict.fromkeys([*listed, *votes]):
         keys = [key for key in listed.get(word, []) if key in votes.get(word, ())] or listed.get(word, [])
-        keys = sorted(keys, key=lambda key: -votes[word][key])[:3] or [key for key, _ in votes[word].most_common(1)]
+        keys = sorted(keys, key=lambda key: -votes[word][key])[:3] or nlargest(
+            1, votes[word], key=votes[word].__getitem__
+        )
         for rank, key in enumerate(keys):
             merit[key][word] = votes[word][key] + 2 * (word in listed) - rank - (len(word) == 1)
     named = {_named_sense(name, senses): words for name, words in CLASSES["names"].items()}
@@ -156,7 +159,7 @@ def hownet(path: Path) -> Concepts:
     }
     endings, evidence = Counter(word[-1] for word in words), Counter[tuple[str, str]]()
     for word, keys in options.items():
-        evidence.update({(word[-1], key): 1 / len(keys) for key in keys})  # type: ignore[misc]
+        evidence.update({(word[-1], key): 1 / len(keys) for key in keys})
     for word, keys in options.items():
         key = max(keys, key=lambda key: evidence[word[-1], key], default="")
         sure = len(keys) == 1 and (len(words[word]) == 1 or "专" in words[word])

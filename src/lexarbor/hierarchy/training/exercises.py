@@ -44,7 +44,7 @@ class Drawer:
 
     def roots(self, least: int, most: int, depth: int) -> list[str]:
         """The classes of things with that many terms in their subtrees, down to `depth` or further."""
-        sizes, deep = Counter[str](), set()
+        sizes, deep = Counter[str](), set[str]()
         for key in self.graph.nodes:
             if not key.startswith("wiki:") and not key.endswith("-v"):
                 sizes.update(iter(above := self.graph.ancestors(key)))
@@ -52,7 +52,7 @@ class Drawer:
         return [key for key, size in sizes.items() if least <= size + 1 <= most and key in deep]
 
     def pick(self, items: Sequence[Any]) -> Any:
-        return items[self.rng.integers(len(items))]
+        return items[int(self.rng.integers(len(items)))]
 
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
         keys = keys + [self.pick(self.anywhere) for _ in range(self.rng.poisson(self.strays * len(keys)))]

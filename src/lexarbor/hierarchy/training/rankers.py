@@ -181,7 +181,7 @@ def fit_rounds(
 def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generator) -> Iterator[list[np.ndarray]]:
     """Take some leaves off, every stray, and now and then a class with all below it, and ask where they go."""
     leaf = ~source.parents.any(0)
-    taken = rng.random(len(leaf)) < np.where(leaf, rng.uniform(0.15, 0.4), 0.04 * source.parents.any(1))
+    taken = rng.random(len(source.names)) < np.where(leaf, rng.uniform(0.15, 0.4), 0.04 * source.parents.any(1))
     taken |= leaf & ~source.parents.any(1)
     gone = taken.copy()
     while (below := source.parents[:, gone].any(1) & ~gone).any():
