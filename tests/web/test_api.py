@@ -51,10 +51,10 @@ def test_waiting_requests_share_a_batch_and_get_their_own_answers():
         batched = Batcher(work)
         with pytest.raises(ZeroDivisionError):
             await batched([0])
-        return await asyncio.gather(batched([1, 2]), batched([5], "a"), batched([]), batched([4]), batched([10], "a"))
+        return await asyncio.gather(batched([1, 2]), batched([]), batched([4]))
 
-    assert asyncio.run(ask()) == [[1, 0.5], [0.2], [], [0.25], [0.1]]
-    assert batches == [[0], [1, 2, 4], [5, 10]]
+    assert asyncio.run(ask()) == [[1, 0.5], [], [0.25]]
+    assert batches == [[0], [1, 2, 4]]
 
 
 def test_queries(client):

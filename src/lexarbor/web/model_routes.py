@@ -5,35 +5,23 @@ from typing import Any
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 
-from lexarbor.batching import default_threads
 from lexarbor.errors import DataError, UsageError
-from lexarbor.sememes import Entry
 from lexarbor.sememes.api import only
 from lexarbor.web.batcher import Batcher
 from lexarbor.web.schemas import Definitions, OneDefinition, Pairs, Predicted, PredictedRow, ScoredPair, Texts
 from lexarbor.web.workspace import Workspace
 
-SHORT_CHARACTERS = 1000
-
 
 def model_routes(workspace: Workspace) -> APIRouter:
     router, predictor = APIRouter(tags=["models"]), workspace.predictor
-    batched = Batcher(predictor.predict, workspace.threads or default_threads())
-
-    def token_count(entry: Entry) -> int | None:
-        """None for an entry that cannot be read, or is too long to count while other requests wait."""
-        if len(entry.definition) + len(entry.word) > SHORT_CHARACTERS:
-            return None
-        (count,) = predictor.each([entry], lambda _engine, _known, jobs: [len(job.ids) for job in jobs])
-        return None if isinstance(count, DataError) else count
+    batched = Batcher(predictor.predict)
 
     @router.post("/predict")
     async def predict(body: OneDefinition) -> Predicted:
         """The sememe tree of one definition, in English or Chinese."""
-        entries = [body.entry()]
-        if body.top > 1 or body.explain:
-            return Predicted.of(only(await run_in_threadpool(predictor.predict, entries, body.top, body.explain)))
-        return Predicted.of(only(await batched(entries, token_count(entries[0]))))
+        if body.top == 1 and not body.explain:
+            return Predicted.of(only(await batched([body.entry()])))
+        return Predicted.of(only(await run_in_threadpool(predictor.predict, [body.entry()], body.top, body.explain)))
 
     @router.post("/predict/batch", response_model_exclude_none=True)
     async def predict_batch(body: Definitions) -> list[PredictedRow]:
