@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,16 +14,20 @@ from lexarbor.text import Language, normalized
 from lexarbor.wordnet import Synset
 
 NEAREST = 12
-MOST_RELATED = 20
+MOST_RELATED = 30
+ANCESTOR_LEVELS = 6
 NEW_LABEL_BONUS = 1.5
 """Added to a vote's log weight when its tree has a label that the model lacks and so can never vote for."""
 
 _LINKS = {"@": "hypernym", "@i": "class", "~": "hyponym", "&": "similar", "+": "derived", "\\": "pertains"}
 _LINKS |= {"!": "antonym", "$": "see also", "^": "see also"}
 _SECOND_LINKS = {("@", "~"): "sibling", ("@i", "~i"): "sibling", ("&", "&"): "satellite", ("@", "@"): "grandparent"}
+_SECOND_LINKS |= {("~", "~"): "grandchild", ("#m", "%m"): "same whole", ("#p", "%p"): "same whole"}
+_SECOND_LINKS |= {(first, second): "same base" for first in "+\\" for second in "+\\"}
+_FIRST_LINKS = {first for first, _ in _SECOND_LINKS}
 RELATIONS = [*dict.fromkeys([*_LINKS.values(), *_SECOND_LINKS.values()]), "other link"]
 FEATURES = ["bias", "cosine", "log distance", "behind nearest", "shared word", "share of words", "other pos"]
-FEATURES += ["model's doubt", "crowd", "agreement", "log agreement", *RELATIONS]
+FEATURES += ["model's doubt", "crowd", "agreement", "log agreement", "adjective", "verb", "kinship", *RELATIONS]
 
 
 @dataclass(frozen=True)
@@ -62,11 +67,18 @@ class Known:
         self.by_word: dict[str, list[int]] = defaultdict(list)
         self.by_definition: dict[str, list[int]] = defaultdict(list)
         self.by_id: dict[str, int] = {}
+        self._ancestors = lru_cache(50_000)(self._find_ancestors)
         for index, example in enumerate(examples):
             self.by_id.setdefault(example.entry.id, index)
             self.by_definition[self._key(example.entry.definition)].append(index)
             for word in self.words[index]:
                 self.by_word[word].append(index)
+
+    def within(self, wordnet: Mapping[str, Synset]) -> "Known":
+        """These examples, from now on as synsets of `wordnet`."""
+        self.wordnet = wordnet
+        self._ancestors.cache_clear()
+        return self
 
     def _key(self, text: str) -> str:
         return normalized(text, self.language).rstrip(" .。").casefold()
@@ -105,21 +117,40 @@ class Known:
         closest = sorted(related, key=lambda index: (-cosines.item(index), index))[:MOST_RELATED]
         chosen = sorted({*nearest, *closest} - {own})
         top = max(map(cosines.item, chosen), default=0)
-        features = np.zeros((len(chosen), len(FEATURES)))
+        features, above = np.zeros((len(chosen), len(FEATURES))), self._ancestors(entry.id)
         for row, index in zip(features, chosen, strict=True):
             cosine, shared = cosines.item(index), len(words & self.words[index])
             row[:7] = 1, cosine, 0, top - cosine, shared > 0, shared / max(1, len(words)), self._other_pos(pos, index)
             row[9] = proposal.path_score(self.candidates[index])
+            row[13] = self._kinship(above, self.examples[index].entry.id) if above else 0
             for relation in related.get(index, ()):
                 row[FEATURES.index(relation)] = 1
         features[:, 2], features[:, 10] = np.log(1.02 - features[:, 1].clip(max=1)), np.log(features[:, 9] + 0.01)
         features[:, 7], features[:, 8] = min(-proposal.beam[0][1], 5), (features[:, 3] < 0.05).sum() / NEAREST
+        features[:, 11:13] = pos == "a", pos == "v"
         return Evidence([self.candidates[index] for index in chosen], features, self.new[chosen])
+
+    def _find_ancestors(self, synset: str) -> dict[str, int]:
+        """The synset and those a few steps above it, each with its distance."""
+        found: dict[str, int] = {}
+        level = [synset]
+        for steps in range(ANCESTOR_LEVELS):
+            level = [each for each in level if each in self.wordnet and each not in found]
+            found |= dict.fromkeys(level, steps)
+            level = [hypernym for each in level for hypernym in self.wordnet[each].hypernyms]
+        return found
+
+    def _kinship(self, above: dict[str, int], other: str) -> float:
+        """One over the length of the shortest is-a path to `other`."""
+        theirs = self._ancestors(other)
+        return 1 / max(
+            1, min((above[x] + theirs[x] for x in above.keys() & theirs.keys()), default=2 * ANCESTOR_LEVELS)
+        )
 
     def _neighbours(self, synset: str) -> Iterator[tuple[str, str]]:
         for symbol, target in self.wordnet[synset].links if synset in self.wordnet else ():
             yield target, _LINKS.get(symbol, "other link")
-            if symbol in ("@", "@i", "&") and target in self.wordnet:
+            if symbol in _FIRST_LINKS and target in self.wordnet:
                 for second, further in self.wordnet[target].links:
                     if further != synset and (symbol, second) in _SECOND_LINKS:
                         yield further, _SECOND_LINKS[symbol, second]

@@ -23,7 +23,7 @@ Case = tuple[Proposal, Candidate, Evidence | None]
 """A validation row: what the network proposed, the gold tree, and the known trees near it."""
 
 # A user's entries may follow conventions of their own, so disagreeing with the model must not count against them.
-_NOT_FOR_USERS = ["agreement", "log agreement", *RELATIONS]
+_NOT_FOR_USERS = ["agreement", "log agreement", "kinship", *RELATIONS]
 
 
 def tune(
@@ -68,8 +68,7 @@ def tune(
     # Users' entries are new to the model, as validation rows are to each other; or they are its training set.
     cases = [case for known in (seen, unseen) for view in views for case in with_evidence(known, *view)]
     choosers["known"] = _calibrated("known", _weigh_evidence(model, cases, _NOT_FOR_USERS), cases)
-    seen.wordnet = wordnet
-    cases = with_evidence(seen, *views[0])
+    cases = with_evidence(seen.within(wordnet), *views[0])
     choosers["wordnet"] = _calibrated("wordnet", _weigh_evidence(model, cases, []), cases)
     return choosers
 
