@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytest.importorskip("torch")
+
 from lexarbor.hierarchy import Term, attach, benchmarks, load, score
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.hierarchy.training import encoder, sources, table, teacher
