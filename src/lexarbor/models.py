@@ -80,4 +80,5 @@ def load_graph(path: Path) -> Graph:
         session = ort.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise DataError(f"{path}: cannot load this model file ({error})") from error
-    return lambda **arrays: session.run(None, arrays)
+    names = [each.name for each in session.get_inputs()]  # the exporter drops inputs that a model does not use
+    return lambda **arrays: session.run(None, {name: arrays[name] for name in names})

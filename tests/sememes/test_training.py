@@ -127,6 +127,12 @@ def test_the_papers_methods_train_evaluate_and_report(recipe, model, data, tmp_p
     assert table.count("nstg") == 2
 
 
+@pytest.mark.parametrize("method", ["tstg", "tastg-b", "tastg-d"])
+def test_an_ablation_runs_once_exported(recipe, data, tmp_path, method):
+    sememes.train(tmp_path / method, replace(recipe, method=method, steps=2), data=data)
+    assert sememes.load(tmp_path / method).predict([Entry("a small machine")])[0].tree.size >= 1
+
+
 def test_spse_puts_sememes_of_like_words_together():
     from lexarbor.sememes.training.start import spse_vectors
 
