@@ -11,6 +11,7 @@ import pytest
 from lexarbor import sememes
 from lexarbor.errors import DataError
 from lexarbor.sememes import Entry, Example, parse_tree
+from lexarbor.sememes.choice import Chooser
 
 TEACHER = "a person who teaches at a school"
 
@@ -97,9 +98,13 @@ def test_markup_and_addresses_change_nothing(predictor):
 
 
 def test_a_word_that_names_a_sememe_counts_only_where_the_definition_allows(predictor):
-    fitting, other = predictor.predict([Entry("send through the air", "Throw"), Entry("a thick blanket", "throw")])
-    assert fitting.kdml == "{throw|扔}"
-    assert "throw|扔" not in other.tree.labels
+    engine, _ = predictor.parts("en")
+    entries = [Entry("send through the air", "Throw"), Entry("a warm woollen blanket for a bed", "throw", "n")]
+    fitting, other = engine.run(engine.prepare(entries), engine.propose)
+    assert [candidate.tree.kdml for candidate in fitting.named] == ["{throw|扔}"]
+    chooser = Chooser(name_weight=1.5)
+    assert chooser.rank(fitting)[0][0].kdml == "{throw|扔}"
+    assert "throw|扔" not in chooser.rank(other)[0][0].labels
 
 
 def test_spellings_of_a_part_of_speech_agree(predictor):

@@ -175,11 +175,13 @@ def show(
 
 
 @app.command()
-def similarity(model: Model, input: Input, output: Output = STDOUT, encoding: Encoding = None) -> None:
+def similarity(
+    model: Model, input: Input, output: Output = STDOUT, encoding: Encoding = None, scheduler: Scheduler = None
+) -> None:
     """Add max_sim and avg_sim to rows with word1 and word2."""
     from lexarbor.senses import similarity_file
 
-    finish(similarity_file(model, input, output, encoding=encoding))
+    finish(similarity_file(model, input, output, encoding=encoding, scheduler=scheduler))
 
 
 @app.command()

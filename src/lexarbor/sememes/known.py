@@ -16,8 +16,8 @@ from lexarbor.wordnet import Synset
 NEAREST = 12
 MOST_RELATED = 30
 ANCESTOR_LEVELS = 6
-NEW_LABEL_BONUS = 1.5
-"""Added to a vote's log weight when its tree has a label that the model lacks and so can never vote for."""
+NEW_LABEL_BONUS = 5.0
+"""Times the cosine, added to a vote's log weight when its tree has a label that the model can never vote for."""
 
 _LINKS = {"@": "hypernym", "@i": "class", "~": "hyponym", "&": "similar", "+": "derived", "\\": "pertains"}
 _LINKS |= {"!": "antonym", "$": "see also", "^": "see also"}
@@ -39,7 +39,8 @@ class Evidence:
 
     def votes(self, weights: Mapping[str, float]) -> list[Vote]:
         """Each distinct tree with its total weight, heaviest first."""
-        logs = (self.features * [weights.get(name, 0) for name in FEATURES]).sum(1) + NEW_LABEL_BONUS * self.new
+        logs = (self.features * [weights.get(name, 0) for name in FEATURES]).sum(1)
+        logs += NEW_LABEL_BONUS * self.new * self.features[:, FEATURES.index("cosine")]
         totals: dict[frozenset[str], Vote] = {}
         for weight, index in sorted(zip(np.exp(logs).tolist(), range(len(logs)), strict=True), reverse=True):
             candidate = self.candidates[index]

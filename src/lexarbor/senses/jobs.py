@@ -48,17 +48,21 @@ def _tagger(model: StrPath, tagger: Tagger, beam: int) -> Callable[[list[str | l
     return lambda texts: [tagged._asdict() for tagged in tag(texts, tagger, beam)]
 
 
-def similarity_file(model: StrPath, input: StrPath, output: StrPath, *, encoding: str | None = None) -> Summary:
+def similarity_file(
+    model: StrPath, input: StrPath, output: StrPath, *, encoding: str | None = None, scheduler: str | None = None
+) -> Summary:
     """Add `max_sim` and `avg_sim` to rows with `word1` and `word2`."""
+    opened = SenseModel(model)
     return process_rows(
         input,
         output,
         lambda row: (row.require("word1"), row.require("word2")),
-        partial(_comparer, model),
+        partial(_comparer, opened.folder.resolve()),
         adds=Similarity._fields,
         required=("word1", "word2"),
         encoding=encoding,
-        also_reads=SenseModel(model).files,
+        also_reads=opened.files,
+        scheduler=scheduler,
     )
 
 
