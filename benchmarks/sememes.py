@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import random
-import re
 import subprocess
 import sys
 import tempfile
@@ -78,7 +77,7 @@ def speed(folder, glosses):
 
     snapshot_download("sentence-transformers/all-MiniLM-L6-v2", allow_patterns=["*.json", "model.safetensors"])
     chinese = [entry.definition.replace(" ", "") for entry, _ in corpora.cwn_definitions("train")]
-    for name, texts, count in (("English", glosses, 20_000), ("Chinese", list(dict.fromkeys(chinese)), 5000)):
+    for name, texts, count in (("English", glosses, 12_000), ("Chinese", list(dict.fromkeys(chinese)), 2000)):
         source = write(folder / "in.jsonl", random.Random(0).sample(texts, count))
         command = (*PREDICT, "--input", source, "--output", folder / "out.jsonl", "--threads")
         one, two = (count / run(*command, threads)[0] for threads in (1, 2))
@@ -92,10 +91,10 @@ def speed(folder, glosses):
     yield "one definition from the shell, seconds", ours, "sentence-transformers", peer
 
 
-def memory(folder, glosses, cut):
+def memory(folder, glosses):
     peaks = []
-    for texts in (glosses, glosses + [" ".join(re.findall("[A-Za-z]+", g)[:cut]) if cut else g for g in glosses] * 9):
-        source = write(folder / "in.jsonl", texts)
+    for times in (1, 10):
+        source = write(folder / "in.jsonl", glosses * times)
         peaks.append(run(*PREDICT, "--input", source, "--output", folder / "out.jsonl")[1])
     yield f"peak MB, {len(glosses):,} glosses", peaks[0], None, None
     yield "peak MB, ten times as many", peaks[1], "once", peaks[0]
@@ -105,7 +104,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["accuracy", "speed", "memory"])
     parser.add_argument("--float-model", help="the --float-output of the run that trained the bundled English model")
-    parser.add_argument("--cut", type=int, help="to save time, cut the nine extra copies to so many words a gloss")
     options = parser.parse_args()
     os.environ.pop("OMP_NUM_THREADS", None)
     glosses = [synset.definition for synset in corpora.wordnet().values()]
@@ -113,7 +111,7 @@ def main():
         parts = {
             "accuracy": accuracy(options.float_model),
             "speed": speed(Path(name), glosses),
-            "memory": memory(Path(name), glosses, options.cut),
+            "memory": memory(Path(name), glosses),
         }
         rows = [(*row, row[3] and row[1] / row[3]) for part in options.parts for row in parts[part]]
     print_table(["measure", "lexarbor", "baseline", "its figure", "ratio"], rows)
