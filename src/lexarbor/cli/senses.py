@@ -75,7 +75,8 @@ def align(
     threads: Threads = None,
 ) -> None:
     """Link the words of tokenized sentence pairs: a line a pair, of zero-based i-j."""
-    from lexarbor.records.files import check_input, check_output
+    from lexarbor.records.files import check_input
+    from lexarbor.records.outputs import check_output
     from lexarbor.senses import align_files, alignment_error
 
     if gold:

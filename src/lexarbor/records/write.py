@@ -11,7 +11,8 @@ from typing import Any
 
 from lexarbor.errors import UsageError
 from lexarbor.records.cells import cell_text, guarded
-from lexarbor.records.files import StrPath, atomic_file, atomic_text, format_of, is_standard, prepare_file
+from lexarbor.records.files import StrPath, format_of, is_standard
+from lexarbor.records.outputs import atomic_file, atomic_text, prepare_file
 from lexarbor.records.workbook import write_workbook
 
 FORMATS = (".jsonl", ".csv", ".tsv", ".xlsx")
