@@ -1,0 +1,160 @@
+"""An RDF file as a vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from urllib.parse import quote
+
+from lexarbor.errors import DataError, UsageError
+from lexarbor.lexicon.formats.ids import continue_ids
+from lexarbor.lexicon.formats.rdf import syntax
+from lexarbor.lexicon.formats.rdf.document import Document
+from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS, Graph, Profile
+from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits, commonest
+from lexarbor.lexicon.formats.rdf.reading import Reading, usual_case
+from lexarbor.lexicon.formats.rdf.revision import Revision
+from lexarbor.lexicon.formats.rdf.terms import (
+    ABSOLUTE,
+    BLANK,
+    DC,
+    DCT,
+    NOT_IN_IRI,
+    OBO,
+    PREFIXES,
+    TYPE,
+    XL,
+    Literal,
+    Triple,
+    prefixed,
+)  # fmt: skip
+from lexarbor.lexicon.formats.vocabulary import Concept, Header
+
+# An OBO id such as GO:0008150 has the form of an IRI too.
+_IRI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|info|ark):", re.IGNORECASE)
+
+
+class RdfVocabulary:
+    def __init__(self, content: bytes, document: Document, profile: Profile) -> None:
+        self._content, self._document = content, document
+        self._graph = graph = Graph(document.triples)
+        self._reading = Reading(graph, profile)
+        containers = [name for name in graph.typed(profile.container) if not name.startswith(BLANK)]
+        schemes = (str(triple[2]) for triple in graph.using(IN_SCHEME, TOP_OF) if triple[2] in containers[:100])
+        self.name = commonest(schemes, next(iter(containers), "")) if len(containers) != 1 else containers[0]
+        stated = graph.values(self.name, DCT + "language", DC + "language")
+        tags = [value.text for value in stated if isinstance(value, Literal)] if len(stated) == 1 else []
+        tag = next((tag for tag in tags if re.fullmatch(r"[A-Za-z]{2,3}(-\w{1,8})*", tag, re.ASCII)), "")
+        self.language = usual_case(document.language or tag)
+
+    @cached_property
+    def concepts(self) -> Sequence[Concept]:
+        return [self._reading.concept(id, self._reading.statements(id)) for id in self._reading.ids]
+
+    def new_ids(self, labels: Sequence[str], taken: Collection[str] = ()) -> list[str]:
+        # An ontology may hold more classes from others than of its own.
+        stem = self.name.removesuffix("/")
+        own = f"{OBO}{stem.removeprefix(OBO).partition('/')[0].partition('.')[0]}_" if stem.startswith(OBO) else stem
+        models = [concept for concept in self.concepts if concept.id.lower().startswith(own.lower())] or self.concepts
+        names = {concept.id: _id_label(concept) for concept in models}
+        mentioned = {term for triple in self._document.triples for term in triple if isinstance(term, str)}
+        start = self.name + "#" * (not self.name.endswith(("/", "#", ":")))
+        return continue_ids(names, labels, mentioned.union(taken), start)
+
+    def revised(self, concepts: Sequence[Concept]) -> bytes:
+        if not concepts:
+            return self._content
+        habits = Habits(self._reading, self.language, self.name)
+        revision = Revision(self._reading, habits, concepts)
+        if not revision.changes and not revision.added:
+            return self._content
+        return self._document.revised(revision.changes, revision.added, next(reversed(self._reading.ids), self.name))
+
+    def other_statements(self) -> Counter[str]:
+        held: set[Triple] = set()
+        for id in self._reading.ids:
+            found = self._reading.statements(id)
+            texts = [text for texts in found.labels.values() for text in texts]
+            for text in texts + [texts[0] for texts in found.definitions.values()]:
+                held.update((text.link, text.holder, (text.holder[0], TYPE, XL + "Label")))
+            held.update(found.deprecated, *found.parents.values(), *found.carried.values())
+            held.update((id, TYPE, kind) for kind in self._reading.profile.kinds)
+        counts = Counter(triple[1] for triple in dict.fromkeys(self._document.triples) if triple not in held)
+        own = {namespace: prefix for namespace, prefix in self._document.prefixes.items() if prefix}
+        prefixes = {namespace: prefix for prefix, namespace in PREFIXES.items()} | own
+        kinds: Counter[str] = Counter()
+        for predicate, number in counts.items():
+            kinds[prefixed(predicate, prefixes)] += number
+        return kinds
+
+
+def _id_label(concept: Concept) -> str:
+    """The label that an id is likeliest to spell."""
+    tags = sorted(concept.labels, key=lambda tag: tag.partition("-")[0] not in ("en", ""))
+    return concept.labels[tags[0]][0] if tags else ""
+
+
+def format_of(content: bytes, file: str, suffix: str = "", encoding: str | None = None) -> str:
+    """`skos` or `owl`, by whether the file has more concepts or more classes. `read` then uses the same parse."""
+    graph = Graph(syntax.parse(content, file, encoding, keep=True).triples)
+    concepts, classes = len(SKOS_CONCEPTS.members(graph)), len(OWL_CLASSES.members(graph))
+    if concepts or classes:
+        return "skos" if concepts >= classes else "owl"
+    for name, profile in ("skos", SKOS_CONCEPTS), ("owl", OWL_CLASSES):
+        if graph.typed(profile.container):
+            return name
+    raise DataError(f"{file}: no skos:Concept, owl:Class or rdfs:Class in it")
+
+
+def read(profile: Profile, content: bytes, file: str, encoding: str | None) -> RdfVocabulary:
+    vocabulary = RdfVocabulary(content, syntax.parse(content, file, encoding), profile)
+    if not vocabulary._reading.ids and not vocabulary._graph.typed(profile.container):
+        kind = prefixed(profile.kinds[0], {namespace: prefix for prefix, namespace in PREFIXES.items()})
+        raise DataError(f"{file}: no {kind} in it")
+    return vocabulary
+
+
+def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix: str) -> bytes:
+    base = header.base or f"urn:lexarbor:{quote(header.name, safe='')}:"
+    if not ABSOLUTE.match(base) or NOT_IN_IRI.search(base):
+        raise UsageError(f"--base {base}: not an IRI such as https://example.org/terms/")
+    iris = _iris(concepts, base)
+    concepts = [
+        replace(
+            concept,
+            id=iris[concept.id],
+            parents=tuple(iris[parent] for parent in concept.parents),
+            provenance=concept.provenance
+            if iris[concept.id] == concept.id
+            else {**concept.provenance, "id": concept.id},
+        )
+        for concept in concepts
+    ]
+    name = base.removesuffix("#") if profile is OWL_CLASSES else base
+    licence = header.licence if _is_iri(header.licence) else Literal(header.licence)
+    about = {"title": Literal(header.name), "language": Literal(header.language), "license": licence}
+    head: list[Triple] = [(name, TYPE, profile.container)]
+    head += [(name, DCT + key, value) for key, value in about.items() if value != Literal("")]
+    reading = Reading(Graph([]), profile)
+    revision = Revision(reading, Habits(reading, header.language, name), concepts, head)
+    names = ("skos", "dct", "owl", "xsd", "lexarbor", *(["rdfs"] if profile is OWL_CLASSES else []))
+    prefixes = {prefix: PREFIXES[prefix] for prefix in names}
+    return syntax.blank_file(suffix, prefixes).revised({}, revision.added)
+
+
+def _is_iri(text: str) -> bool:
+    return bool(_IRI.match(text)) and not NOT_IN_IRI.search(text)
+
+
+def _iris(concepts: Sequence[Concept], base: str) -> dict[str, str]:
+    ids = dict.fromkeys(id for concept in concepts for id in (concept.id, *concept.parents))
+    iris = {id: id for id in ids if _is_iri(id)}
+    taken = {base, *iris}
+    for id in ids:
+        if id not in iris:
+            iri = base + quote(id, safe="")
+            while iri in taken:
+                iri += "_"
+            taken.add(iris.setdefault(id, iri))
+    return iris
