@@ -1,0 +1,127 @@
+"""WN-LMF 1.0 to 1.4, the Global WordNet Association's XML. A concept is a synset, whose labels are its lemmas."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from lexarbor.lexicon.formats.ids import continue_ids
+from lexarbor.lexicon.formats.lmf import elements
+from lexarbor.lexicon.formats.lmf.metadata import xml_name
+from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document
+from lexarbor.lexicon.formats.lmf.revising import PARTS_OF_SPEECH, Revision
+from lexarbor.lexicon.formats.lmf.words import legal_id
+from lexarbor.lexicon.formats.splicing import decoded
+from lexarbor.lexicon.formats.tidying import (
+    UNDETERMINED,
+    commonest_language,
+    preferred_label,
+    usual_case,
+    with_legal_ids,
+)
+from lexarbor.lexicon.formats.vocabulary import Concept, Header
+
+# The DTD demands an entry, so an empty one stands here until there is another.
+_EMPTY = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
+<LexicalResource xmlns:dc="{dc}">
+  {lexicon}
+    <LexicalEntry id="{id}-empty">
+      <Lemma writtenForm="" partOfSpeech="u"/>
+    </LexicalEntry>
+  </Lexicon>
+</LexicalResource>
+"""
+_DECLARED = re.compile(rb"""<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
+
+
+class Wordnet:
+    """A WN-LMF file that has been read; a `Vocabulary`."""
+
+    def __init__(self, content: bytes, file: str, encoding: str | None = None) -> None:
+        text, self._codec = decoded(content, file, encoding or _encoding(content))
+        self._content = content
+        self._document = document = Document(content if self._codec == "utf-8" else text.encode(), file)
+        self.name = " ".join(lexicon.id for lexicon in document.lexicons)
+        self.language = document.lexicons[0].language
+        self.concepts = list(document.concepts.values())
+        self.extends = tuple(name for name in document.extends if name not in self.name.split())
+        """The names of the wordnets in other files that this one extends. Parents outside the file are theirs."""
+        self.external = frozenset(id for id in document.concepts if document.parts[id][0].external)
+        """The ids of the concepts that only add words, definitions or parents to a synset of those wordnets."""
+
+    def new_ids(self, labels: Sequence[str], taken: Collection[str] = (), pos: Sequence[str] = ()) -> list[str]:
+        """Where ids end in a part of speech, `pos` gives each label's. Without it they get the commonest."""
+        document = self._document
+        lexicon = max(document.lexicons, key=lambda lexicon: len(lexicon.synsets))
+        own = {id: preferred_label(document.concepts[id]) for id in lexicon.synsets}
+        used = {*document.ids, *taken}
+        ids = [legal_id(id) for id in continue_ids(own, labels, used, f"{lexicon.id}-")]
+        if 2 * sum(id.endswith(f"-{document.concepts[id].pos}") for id in own) > len(own):
+            for index, letter in enumerate(pos):
+                if letter in PARTS_OF_SPEECH:
+                    ids[index] = re.sub(r"-[a-z]$", f"-{letter}", ids[index])
+        for index, id in enumerate(ids):
+            while id in used:
+                id += "_"
+            ids[index] = id
+            used.add(id)
+        return ids
+
+    def revised(self, concepts: Sequence[Concept]) -> bytes:
+        if not concepts:
+            return self._content
+        content = Revision(self._document, concepts).content()
+        return content if self._codec == "utf-8" else content.decode().encode(self._codec, "xmlcharrefreplace")
+
+    def other_statements(self) -> Counter[str]:
+        return self._document.others.copy()
+
+
+def is_lmf(content: bytes) -> bool:
+    """Whether the root element is WN-LMF's."""
+    try:
+        start = content[:1_000_000].decode(_encoding(content), "replace")
+    except LookupError:
+        start = content[:1_000_000].decode("latin-1")
+    return elements.root_tag(start.lstrip().encode(errors="replace")) == ROOT
+
+
+def read(content: bytes, file: str, suffix: str = ".xml", encoding: str | None = None) -> Wordnet:
+    return Wordnet(content, file, encoding)
+
+
+def write(concepts: Sequence[Concept], header: Header, suffix: str = ".xml") -> bytes:
+    """WN-LMF 1.1, whose synset ids start with the lexicon's."""
+    id = re.sub(r"^(?![A-Za-z])", "x", xml_name(header.name))
+    language = usual_case(header.language) or commonest_language(concepts) or UNDETERMINED
+    about = {"label": header.name, "language": language, "email": "", "license": header.licence, "version": "1.0"}
+    lexicon = elements.made("Lexicon", {"id": id, **about}, closing=">").head
+    empty = Document(_EMPTY.format(dc=DC, lexicon=lexicon, id=id).encode(), header.name)
+
+    def is_legal(name: str) -> bool:
+        return name.startswith(f"{id}-") and name == legal_id(name) and name not in empty.ids
+
+    synsets = with_legal_ids(concepts, is_legal, lambda name: f"{id}-s-{xml_name(name)}")
+    if not header.language:
+        synsets = [_undetermined(synset) for synset in synsets]
+    return Revision(empty, synsets, exact=True).content()
+
+
+def _undetermined(concept: Concept) -> Concept:
+    """Text with no tag must not pass for the language that most other text has."""
+    if "" not in concept.labels and "" not in concept.definitions:
+        return concept
+    return replace(
+        concept,
+        labels={tag or UNDETERMINED: labels for tag, labels in concept.labels.items()},
+        definitions={tag or UNDETERMINED: text for tag, text in concept.definitions.items()},
+    )
+
+
+def _encoding(content: bytes) -> str:
+    """An XML file states its own."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return declared[1].decode() if (declared := _DECLARED.match(content)) else "utf-8"

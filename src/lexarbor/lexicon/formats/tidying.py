@@ -1,0 +1,102 @@
+"""Concepts in the form that OBO and WN-LMF files hold, so that a given one compares with one that was read."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from lexarbor.lexicon.formats.vocabulary import Concept
+
+UNDETERMINED = "und"
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SAME_LANGUAGE = {"cmn": "zh", "zho": "zh", "eng": "en", "arb": "ar", "zsm": "ms"}
+
+
+def printable(text: str) -> str:
+    """Control characters, which XML cannot hold even when escaped, become spaces."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+@lru_cache(maxsize=1000)
+def usual_case(tag: str) -> str:
+    """`EN_us` as `en-US`. A tag that says nothing is ""."""
+    first, *rest = one_line(tag).lower().replace("_", "-").split("-")
+    plain = next((index for index, part in enumerate([first, *rest]) if len(part) == 1), len(rest) + 1)
+    cased = [
+        part if index >= plain else part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
+        for index, part in enumerate(rest, 1)
+    ]
+    return "" if first == UNDETERMINED and not rest else "-".join([first, *cased])
+
+
+def covers(tag: str, language: str) -> bool:
+    """Whether `tag` says nothing that `language` does not, as with `zh` in a `cmn-Hans` wordnet."""
+    first = language.partition("-")[0]
+    return tag in ("", language) or _SAME_LANGUAGE.get(tag, tag) == _SAME_LANGUAGE.get(first, first)
+
+
+def by_language(labels: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    """Pairs of tag and label, grouped, with none empty or repeated."""
+    grouped: dict[str, list[str]] = {}
+    for tag, label in dict.fromkeys(labels):
+        if label:
+            grouped.setdefault(tag, []).append(label)
+    return {tag: tuple(found) for tag, found in grouped.items()}
+
+
+def tagged_labels(concept: Concept) -> list[tuple[str, str]]:
+    return [(tag, label) for tag, labels in concept.labels.items() for label in labels]
+
+
+def preferred_label(concept: Concept) -> str:
+    return next((labels[0] for labels in concept.labels.values() if labels), "")
+
+
+def commonest_language(concepts: Sequence[Concept]) -> str:
+    tags = Counter(tag for concept in concepts for tag, _ in tagged_labels(concept))
+    return usual_case(max(tags, key=tags.__getitem__, default=""))
+
+
+def tidied(concept: Concept, retag: Callable[[str], str], clean_definition: Callable[[str], str]) -> Concept:
+    definitions: dict[str, str] = {}
+    for tag, text in concept.definitions.items():
+        if text := clean_definition(text):
+            definitions.setdefault(retag(tag), text)
+    return replace(
+        concept,
+        labels=by_language((retag(tag), one_line(label)) for tag, label in tagged_labels(concept)),
+        definitions=definitions,
+        parents=tuple(dict.fromkeys(filter(None, concept.parents))),
+    )
+
+
+def with_legal_ids(
+    concepts: Sequence[Concept], is_legal: Callable[[str], object], legal: Callable[[str], str]
+) -> list[Concept]:
+    """Concepts whose ids a format allows. An id that had to change is in `provenance`."""
+    used = {concept.id for concept in concepts if is_legal(concept.id)}
+    ids = {id: id for id in used}
+    for concept in concepts:
+        if concept.id not in ids:
+            id = legal(concept.id)
+            while id in used:
+                id += "_"
+            ids[concept.id] = id
+            used.add(id)
+    return [
+        replace(
+            concept,
+            id=ids[concept.id],
+            parents=tuple(ids.get(parent, parent) for parent in concept.parents),
+            provenance=concept.provenance
+            if ids[concept.id] == concept.id
+            else {"id": concept.id, **concept.provenance},
+        )
+        for concept in concepts
+    ]
