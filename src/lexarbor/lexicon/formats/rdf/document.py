@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.terms import BLANK, NO_BASE, Node, Triple, nodes, relative
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
 Splice = tuple[int, int, str]
 """Where a stretch of the text starts and ends, and what takes its place."""
 
@@ -95,7 +97,7 @@ class Document(ABC):
     def _spliced(self, splices: Sequence[Splice]) -> str:
         parts, at = [], 0
         for start, end, text in splices:
-            parts += [self._between(at, start), text.replace("\n", self.newline)]
+            parts += [self._between(at, start), _SURROGATE.sub("\ufffd", text).replace("\n", self.newline)]
             at = end
         return "".join([*parts, self._between(at, None)])
 
@@ -106,7 +108,10 @@ class Document(ABC):
         def label(name: str) -> str:  # the file's length keeps it apart from the labels of earlier revisions
             return f"{BLANK}b{hashlib.sha256(f'{len(self.text)} {name!a}'.encode()).hexdigest()[:16]}"
 
-        return nodes(triples, label, nest=nest)
+        try:
+            return nodes(triples, label, nest=nest)
+        except RecursionError:
+            raise DataError(f"{self.file}: a statement that must change is nested too deeply") from None
 
     def _check_base(self, base: str) -> None:
         if base != NO_BASE and (written := relative(base)) != base:

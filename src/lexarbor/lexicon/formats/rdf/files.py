@@ -12,7 +12,7 @@ from lexarbor.lexicon.formats.ids import continue_ids
 from lexarbor.lexicon.formats.rdf import syntax
 from lexarbor.lexicon.formats.rdf.document import Document
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS, Graph, Profile
-from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits, commonest
+from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits
 from lexarbor.lexicon.formats.rdf.reading import Reading, usual_case
 from lexarbor.lexicon.formats.rdf.revision import Revision
 from lexarbor.lexicon.formats.rdf.terms import (
@@ -41,8 +41,9 @@ class RdfVocabulary:
         self._graph = graph = Graph(document.triples)
         self._reading = Reading(graph, profile)
         containers = [name for name in graph.typed(profile.container) if not name.startswith(BLANK)]
-        schemes = (str(triple[2]) for triple in graph.using(IN_SCHEME, TOP_OF) if triple[2] in containers[:100])
-        self.name = commonest(schemes, next(iter(containers), "")) if len(containers) != 1 else containers[0]
+        members = Counter(triple[2] for triple in graph.using(IN_SCHEME, TOP_OF))
+        self._container = max(containers, key=members.__getitem__, default=None)
+        self.name = self._container or ""
         stated = graph.values(self.name, DCT + "language", DC + "language")
         tags = [value.text for value in stated if isinstance(value, Literal)] if len(stated) == 1 else []
         tag = next((tag for tag in tags if re.fullmatch(r"[A-Za-z]{2,3}(-\w{1,8})*", tag, re.ASCII)), "")
@@ -65,7 +66,7 @@ class RdfVocabulary:
     def revised(self, concepts: Sequence[Concept]) -> bytes:
         if not concepts:
             return self._content
-        habits = Habits(self._reading, self.language, self.name)
+        habits = Habits(self._reading, self.language, self._container)
         revision = Revision(self._reading, habits, concepts)
         if not revision.changes and not revision.added:
             return self._content

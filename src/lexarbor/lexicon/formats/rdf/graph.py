@@ -1,8 +1,10 @@
 """Which subjects of a graph are SKOS concepts or OWL classes, and the properties with which each describes them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from lexarbor.lexicon.formats.rdf.terms import (
     BLANK,
@@ -19,6 +21,7 @@ from lexarbor.lexicon.formats.rdf.terms import (
     XSD,
     Term,
     Triple,
+    split,
 )  # fmt: skip
 
 SUBCLASS = RDFS + "subClassOf"
@@ -82,9 +85,17 @@ def _concepts(graph: Graph) -> list[str]:
 def _classes(graph: Graph) -> list[str]:
     below = {triple[0] for triple in graph.using(SUBCLASS)}
     found = {name for name in below.union(graph.typed(*OWL_CLASSES.kinds)) if not name.startswith(_BUILT_IN)}
-    labelled = found.intersection(triple[0] for triple in graph.using(*OWL_CLASSES.preferred))
-    # Where classes have labels, one with neither label nor parent only declares a class of another ontology.
-    return graph.in_order(labelled | (found & below) if 2 * len(labelled) > len(found) else found)
+    described = found & below.union(triple[0] for triple in graph.using(*OWL_CLASSES.preferred))
+    # One with neither label nor parent only declares a class of another ontology, unless its name says otherwise.
+    own = {split(name)[0] for name in described or found}
+    return graph.in_order(described | {name for name in found - described if split(name)[0] in own and words_in(name)})
+
+
+def words_in(iri: str) -> str:
+    """The name of a class that has no label: `MeatTopping` is "Meat Topping", and `BFO_0000001` is nothing."""
+    name = unquote(split(iri.removesuffix("/"))[1])
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name).split()
+    return "" if re.search(r"\d{4}|^\d+$", name) else " ".join(words)
 
 
 SKOS_CONCEPTS = Profile(

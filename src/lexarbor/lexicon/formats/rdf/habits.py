@@ -57,7 +57,7 @@ class Tagging:
 
 
 class Habits:
-    def __init__(self, reading: Reading, language: str, container: str) -> None:
+    def __init__(self, reading: Reading, language: str, container: str | None) -> None:
         graph, profile = reading.graph, reading.profile
         ids = list(islice(reading.ids, 0, None, len(reading.ids) // SAMPLE + 1))
         sample = [reading.statements(id) for id in ids]

@@ -2,18 +2,27 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import rdflib
 from rdflib.plugins.parsers.jsonld import Parser
 from rdflib.plugins.shared.jsonld.context import Context
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.document import Block, Document, Splice
-from lexarbor.lexicon.formats.rdf.terms import ANONYMOUS, BLANK, NO_BASE, TYPE, Literal, Node, Triple, Value, relative
+from lexarbor.lexicon.formats.rdf.terms import (
+    ANONYMOUS,
+    BLANK,
+    NO_BASE,
+    TYPE,
+    Literal,
+    Node,
+    Triple,
+    Value,
+    plain_triple,
+    relative,
+)
 
 _GAP = re.compile(r"[\s,:]*")
 
@@ -37,16 +46,7 @@ class _Parser(Parser):
         return self
 
     def add(self, triple: Any) -> None:
-        self.triples.append((self.term(triple[0]), self.term(triple[1]), self.term(triple[2])))
-
-    def term(self, term: Any) -> Any:
-        if type(term) is Literal:
-            return term
-        if isinstance(term, rdflib.Literal):
-            return Literal(str(term), term.language or "", str(term.datatype or ""))
-        if isinstance(term, rdflib.BNode):
-            return (BLANK if str(term) in self.labelled else ANONYMOUS) + str(term)
-        return sys.intern(relative(str(term)))
+        self.triples.append(plain_triple(triple, self.labelled))
 
     def _to_rdf_id(self, context: Context, id_val: str) -> Any:
         if id_val.startswith(BLANK):
@@ -54,12 +54,14 @@ class _Parser(Parser):
         return super()._to_rdf_id(context, id_val)
 
     def _to_object(self, dataset: Any, graph: Any, context: Context, term: Any, node: Any, inlist: bool = False) -> Any:
-        found = super()._to_object(dataset, graph, context, term, node, inlist)
-        if isinstance(found, rdflib.Literal) and found.datatype and found.datatype != rdflib.RDF.JSON:
-            text = context.get_value(node) if isinstance(node, dict) else node
-            if isinstance(text, str):
-                return Literal(text, "", str(found.datatype))
-        return found
+        if isinstance(node, dict):
+            text = context.get_value(node)
+            kind = isinstance(text, str) and context.get_type(node)
+        else:
+            text, kind = node, term and term.type
+        if isinstance(text, str) and isinstance(kind, str) and ":" in (datatype := context.expand(kind) or ""):
+            return Literal(text, "", relative(datatype))
+        return super()._to_object(dataset, graph, context, term, node, inlist)
 
 
 @dataclass(slots=True)
@@ -186,15 +188,23 @@ class JsonLd(Document):
     def _objects(self, triples: Sequence[Triple], context: Context) -> Iterator[dict[str, Any]]:
         """In the context's own terms if they say the same, since a context can give a term almost any meaning."""
         compact, expanded = _Writer(context), _Writer(Context(base=NO_BASE))
-        plain = not context.terms and not context.language and not context.vocab
+        same: dict[Any, bool] = {}
         for node in self._nodes(triples):
-            whole = expanded.node(node)
-            if plain:
-                yield whole
-            else:
-                short = compact.node(node)
-                same = _stated(short, context) == _stated(whole, expanded.context)
-                yield short if same else {"@context": None, **whole}
+            short = compact.node(node)
+            if (shape := _shape(node)) not in same:
+                same[shape] = _stated(short, context) == _stated(expanded.node(node), expanded.context)
+            yield short if same[shape] else {"@context": None, **expanded.node(node)}
+
+
+def _shape(value: Value) -> Any:
+    """All that bears on which terms are used, and on what they mean."""
+    if isinstance(value, Node):
+        return tuple(
+            (name, tuple(map(repr if name == TYPE else _shape, group))) for name, group in value.values.items()
+        )
+    if isinstance(value, list):
+        return ("@list", *map(_shape, value))
+    return value[1:] if isinstance(value, Literal) else value.partition(":")[0]
 
 
 def _under(context: dict[str, Any], node: dict[str, Any]) -> dict[str, Any]:

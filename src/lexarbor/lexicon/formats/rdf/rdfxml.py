@@ -9,14 +9,12 @@ from urllib.parse import urljoin
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
-import rdflib
 from rdflib.plugins.parsers.rdfxml import ElementHandler, RDFXMLHandler
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.document import Block, Document, Splice
 from lexarbor.lexicon.formats.rdf.terms import (
     ABSOLUTE,
-    ANONYMOUS,
     BLANK,
     FIRST,
     NIL,
@@ -30,6 +28,8 @@ from lexarbor.lexicon.formats.rdf.terms import (
     Node,
     Triple,
     Value,
+    plain,
+    plain_triple,
     relative,
 )  # fmt: skip
 
@@ -75,7 +75,7 @@ class _Handler(RDFXMLHandler):
         raise DataError(f"{self.document.file}, line {self.parser.CurrentLineNumber}: not RDF/XML ({message[:200]})")
 
     def absolutize(self, uri: str) -> Any:
-        return rdflib.URIRef(_resolved(str(uri), self.current.base))  # type: ignore[union-attr]
+        return _resolved(str(uri), self.current.base)  # type: ignore[union-attr]
 
     def property_element_end(self, name: Any, qname: Any) -> None:
         current: Any = self.current
@@ -85,16 +85,7 @@ class _Handler(RDFXMLHandler):
         super().property_element_end(name, qname)
 
     def add(self, triple: Any) -> None:
-        self.document.triples.append((self.term(triple[0]), self.term(triple[1]), self.term(triple[2])))
-
-    def term(self, term: Any) -> Any:
-        if type(term) is Literal:
-            return term
-        if isinstance(term, rdflib.Literal):
-            return Literal(str(term), term.language or "", str(term.datatype or ""))
-        if isinstance(term, rdflib.BNode):
-            return (BLANK if str(term) in self.labelled else ANONYMOUS) + str(term)
-        return sys.intern(relative(str(term)))
+        self.document.triples.append(plain_triple(triple, self.labelled))
 
 
 def _resolved(iri: str, base: str) -> str:
@@ -111,7 +102,7 @@ class _Reader:
         self.handler = _Handler(document, self.parser)
         self.depth = self.start = 0
         self.entities: dict[str, int] = {}
-        self.plain: tuple[str, dict[str, str], list[str]] | None = None
+        self.held: tuple[str, dict[str, str], list[str]] | None = None
         parser = self.parser
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self.started, self.ended
@@ -164,7 +155,7 @@ class _Reader:
             and (not attributes or (len(attributes) == 1 and next(iter(attributes)) in (_RESOURCE, _LANG, _DATATYPE)))
             and (not name.startswith(RDF) or name == f"{RDF} type")
         ):
-            self.plain = name, attributes, []
+            self.held = name, attributes, []
         else:
             self.enter(name, attributes)
 
@@ -178,21 +169,21 @@ class _Reader:
 
     def release(self) -> None:
         """A property that was held back as plain has an element in it after all."""
-        if self.plain:
-            (name, attributes, _), self.plain = self.plain, None
+        if self.held:
+            (name, attributes, _), self.held = self.held, None
             self.enter(name, attributes)
 
     def characters(self, text: str) -> None:
-        if self.plain:
-            self.plain[2].append(text)
+        if self.held:
+            self.held[2].append(text)
         else:
             self.handler.characters(text)
 
     def ended(self, name: str) -> None:
         document = self.document
         self.depth -= 1
-        if self.plain:  # most elements are one plain statement, which rdflib takes several times as long to read
-            (_, attributes, parts), self.plain = self.plain, None
+        if self.held:  # most elements are one plain statement, which rdflib takes several times as long to read
+            (_, attributes, parts), self.held = self.held, None
             document.triples.append(self.statement(self.handler.stack[-2], name, attributes, "".join(parts)))
             return
         self.handler.endElementNS(_pair(name), None)
@@ -217,7 +208,7 @@ class _Reader:
         else:
             value = Literal(text, sys.intern(attributes.get(_LANG, node.language or "")))
         predicate = name.replace(" ", "") if " " in name else relative(_resolved(name, node.base))
-        return self.handler.term(node.subject), sys.intern(predicate), value
+        return plain(node.subject, self.handler.labelled), sys.intern(predicate), value
 
 
 class RdfXml(Document):

@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, Graph, Profile
-from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OURS, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple, split
+from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, Graph, Profile, words_in
+from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OURS, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple
 from lexarbor.lexicon.formats.vocabulary import Concept
 
 CARRIED = ("pos", "kdml", "ili")
@@ -129,7 +128,7 @@ class Reading:
             tag: tuple(dict.fromkeys(spaced(text.literal.text) for text in texts))
             for tag, texts in found.labels.items()
         }
-        if not labels and self.profile is OWL_CLASSES and (name := _name_in(id)):
+        if not labels and self.profile is OWL_CLASSES and (name := words_in(id)):
             labels = {"": (name,)}
         carried = {key: triples[0][2][0] for key, triples in found.carried.items()}
         return Concept(
@@ -143,9 +142,3 @@ class Reading:
             ili=carried.pop("ili", ""),
             provenance=carried,
         )
-
-
-def _name_in(iri: str) -> str:
-    """The words of a class that has no label, as editors show it: `MeatTopping` is "Meat Topping"."""
-    name = unquote(split(iri.removesuffix("/"))[1])
-    return spaced(re.sub(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))

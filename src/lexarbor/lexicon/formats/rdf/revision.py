@@ -153,7 +153,7 @@ class Revision:
             self._add_text(text.link[0], text.link[1], literal, text.holder[1])
 
     def _drop(self, text: Text) -> None:
-        """A node goes with its text, unless something else uses it or it says more."""
+        """A node goes with its text, unless something else uses it, or it has an IRI and says more."""
         if text.link is text.holder:
             self._remove([text.link])
             return
@@ -167,8 +167,18 @@ class Revision:
             for holder in others:
                 if holder != text.holder and isinstance(holder[2], Literal):
                     self._add_text(text.link[0], text.link[1], holder[2], holder[1])
-        elif self._mentions[node] == 1 and all(fact[1] in (TYPE, text.holder[1]) for fact in about):
+        elif self._mentions[node] == 1 and (
+            str(node).startswith(BLANK) or all(fact[1] in (TYPE, text.holder[1]) for fact in about)
+        ):
+            self._remove_node(node)
+
+    def _remove_node(self, node: Term) -> None:
+        """With the blank nodes that only it uses."""
+        pending = [node]
+        while pending:
+            about = [fact for fact in self.graph.about(pending.pop()) if fact not in self.changes]
             self._remove(about)
+            pending += [x for _, _, x in about if isinstance(x, str) and x.startswith(BLANK) and self._mentions[x] == 1]
 
     def _parents(self, concept: Concept, found: Statements, new: bool) -> None:
         id, habits, profile = concept.id, self.habits, self.reading.profile
@@ -206,7 +216,7 @@ class Revision:
         while id not in path and not (schemes := self._schemes.get(id) or self.graph.values(id, IN_SCHEME, TOP_OF)):
             path[id] = None
             id = next(iter(self._concepts[id].parents), id) if id in self._concepts else id
-        named = dict.fromkeys(schemes or filter(None, [self.habits.scheme]))
+        named = dict.fromkeys(schemes or [self.habits.scheme])
         schemes = [scheme for scheme in named if isinstance(scheme, str) and not scheme.startswith(ANONYMOUS)]
         self._schemes |= dict.fromkeys(path, schemes)
         return schemes
@@ -258,4 +268,4 @@ class Revision:
                     part: (*part[:2], term) for part, term in zip(parts, new, strict=True) if part and part[2] != term
                 }
             else:
-                self._remove(self.graph.about(axiom))
+                self._remove_node(axiom)

@@ -1,10 +1,13 @@
 """RDF terms as plain values. rdflib's own are slow to make, and respell literals such as "01"^^xsd:integer."""
 
 import re
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import rdflib
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -67,6 +70,21 @@ def relative(iri: str) -> str:
     while depth < _DEPTH and path.startswith("_/"):
         path, depth = path[2:], depth + 1
     return ("../" * (_DEPTH - depth) if depth else "/") + path or "./"
+
+
+def plain(term: Any, labelled: Container[str]) -> Any:
+    """A term of rdflib's as one of these. `labelled` are the labels of the file's blank nodes."""
+    if (kind := type(term)) is Literal:
+        return term
+    if kind is rdflib.Literal:
+        return Literal(str(term), term.language or "", str(term.datatype or ""))
+    if kind is rdflib.BNode:
+        return (BLANK if str(term) in labelled else ANONYMOUS) + str(term)
+    return sys.intern(relative(str(term)))
+
+
+def plain_triple(triple: Any, labelled: Container[str]) -> Triple:
+    return plain(triple[0], labelled), plain(triple[1], labelled), plain(triple[2], labelled)
 
 
 def split(iri: str) -> tuple[str, str]:
