@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,23 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 Graph = Callable[..., list[np.ndarray]]
 """Arrays in, by name; arrays out, in order."""
+Memory = Callable[[str, Sequence[str], Callable[[list[int]], np.ndarray]], np.ndarray]
+"""Vectors of texts, given the encoder's `fingerprint` and a function that reads those at some of the places."""
+
+
+def fingerprint(*files: Path) -> str:
+    """What tells an encoder from any other, wherever its files lie."""
+    checks = []
+    for path in files:
+        check = 0
+        try:
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    check = zlib.crc32(block, check)
+        except OSError as error:
+            raise DataError(f"{path}: cannot load this model file ({error})") from error
+        checks.append(f"{check:08x}")
+    return "".join(checks)
 
 
 def find_model(model: str | Path | None, kind: str) -> Path:

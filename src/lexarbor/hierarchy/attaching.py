@@ -29,13 +29,17 @@ class Placement:
 
 
 class Taxonomy:
-    """(child, parent) edges, ready to take new terms. `alone` adds terms that are in no edge."""
+    """(child, parent) edges, ready to take new terms. `alone` adds terms that are in no edge.
+
+    With `learn`, the model first learns how the edges' authors choose parents.
+    """
 
     def __init__(
         self,
         edges: Iterable[tuple[Term | str, Term | str]],
         alone: Iterable[Term | str] = (),
         scorer: PairScorer | None = None,
+        learn: bool = True,
     ) -> None:
         pairs = sorted({(as_term(child), as_term(parent)) for child, parent in edges})
         check_acyclic(pairs, lambda term: term.name)
@@ -49,7 +53,8 @@ class Taxonomy:
         self._children = parents_of((parent, child) for child, parent in self.edges)
         if isinstance(self.scorer, NeuralScorer):
             pool, links = self.scorer.read(self.terms), np.array(self.edges, int).reshape(-1, 2)
-            self._seed, self._habits = Seed(pool, links), habits(pool, links, self.scorer.weights["attach"])
+            self._seed = Seed(pool, links)
+            self._habits = habits(pool, links, self.scorer.weights["attach"]) if learn else None
 
     def attach(self, terms: Sequence[Term | str], count: int = 5) -> list[Placement]:
         """A place for each term, with `count` candidates. No term's place depends on the other new terms."""
@@ -59,6 +64,18 @@ class Taxonomy:
             rows = zip(part, choices.candidates, choices.probability, strict=True)
             placements += [self._place(*row, count) for row in rows]
         return placements
+
+    def likely_children(self, terms: Sequence[Term], count: int) -> list[list[Term]]:
+        """For each term, the `count` terms of the taxonomy that are likeliest to belong directly under it."""
+        found = []
+        for start in range(0, len(terms), 256):
+            part = terms[start : start + 256]
+            if isinstance(self.scorer, NeuralScorer):
+                scores = self.scorer.read(part).roles.parent @ self._seed.structure.pool.roles.child.T
+            else:
+                scores = np.nan_to_num([self.scorer.score([(other, term) for other in self.terms]) for term in part])
+            found += [[self.terms[i] for i in row] for row in top(scores, count).tolist()]
+        return found
 
     def _choose(self, terms: list[Term]) -> Choices:
         if isinstance(self.scorer, NeuralScorer):

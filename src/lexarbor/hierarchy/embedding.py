@@ -13,7 +13,7 @@ from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import reading
-from lexarbor.models import load_graph, load_tokenizer
+from lexarbor.models import Memory, fingerprint, load_graph, load_tokenizer
 from lexarbor.text import has_han
 
 MAX_TOKENS = 40
@@ -60,11 +60,20 @@ class Embedder:
         self._encoder = cache(
             lambda name: (load_tokenizer(folder / f"{name}.json"), load_graph(folder / f"{name}.onnx"))
         )
+        self._fingerprint = cache(lambda name: fingerprint(folder / f"{name}.json", folder / f"{name}.onnx"))
+        self.memory: Memory | None = None
         self._table = cache(lambda name: _read_table(folder / f"{name}.npz"))
         self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
         """What `hierarchy train` learned of a user's terms."""
 
     def encode(self, texts: Sequence[str], language: str) -> np.ndarray:
+        if not self.memory:
+            return self._read(texts, language)
+        return self.memory(
+            self._fingerprint(language), texts, lambda rows: self._read([texts[i] for i in rows], language)
+        )
+
+    def _read(self, texts: Sequence[str], language: str) -> np.ndarray:
         tokenizer, graph = self._encoder(language)
         tokenizer.enable_truncation(MAX_TOKENS)
         rows = [encoding.ids for encoding in tokenizer.encode_batch_fast([text[:600] for text in texts])]

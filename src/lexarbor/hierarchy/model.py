@@ -1,6 +1,7 @@
 """The bundled scorer, and any model adapted from it."""
 
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from lexarbor.hierarchy.protocol import Choices, TermPair
 from lexarbor.hierarchy.ranking import Question, Structure, breadth, sparse
 from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.terms import Term, gloss, spelling
+from lexarbor.models import Memory
 
 Weights = dict[str, dict[str, np.ndarray]]
 ROUNDS = ("round1", "round2")
@@ -31,6 +33,13 @@ class NeuralScorer:
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
+
+    def remembering(self, memory: Memory) -> "NeuralScorer":
+        """This scorer, which now reads only the texts that `memory` lacks."""
+        scorer = copy(self)
+        scorer.embedder = copy(self.embedder)
+        scorer.embedder.memory = memory
+        return scorer
 
     def read(self, terms: Sequence[Term]) -> Nodes:
         names = [spelling(term.name) for term in terms]

@@ -7,21 +7,24 @@
 """
 
 from lexarbor.lexicon.core import Lexicon, Neighbour
-from lexarbor.lexicon.formats import export_lexicon
+from lexarbor.lexicon.exporting import export_lexicon
 from lexarbor.lexicon.growing import grow
-from lexarbor.lexicon.merge import Outcome, import_file
+from lexarbor.lexicon.importing import import_file
 from lexarbor.lexicon.relations import hownet_relations
+from lexarbor.lexicon.report import Difference, Outcome
 from lexarbor.lexicon.review import ConflictError
 from lexarbor.lexicon.sense import Sense
-from lexarbor.lexicon.store import Change, NotFoundError, StorageError
+from lexarbor.lexicon.store import Change, NotFoundError, Run, StorageError
 
 __all__ = [
     "Change",
     "ConflictError",
+    "Difference",
     "Lexicon",
     "Neighbour",
     "NotFoundError",
     "Outcome",
+    "Run",
     "Sense",
     "StorageError",
     "export_lexicon",

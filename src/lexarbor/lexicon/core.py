@@ -10,9 +10,14 @@ from typing import TYPE_CHECKING
 
 from lexarbor import sememes
 from lexarbor.errors import DataError
+from lexarbor.lexicon.checks import clean_kdml
+from lexarbor.lexicon.decisions import reads_differently
+from lexarbor.lexicon.drafting import drafts, entry_of
 from lexarbor.lexicon.queries import KEPT, Queries
 from lexarbor.lexicon.review import Review
-from lexarbor.lexicon.sense import Sense, clean_kdml, parsed
+from lexarbor.lexicon.runs import Runs
+from lexarbor.lexicon.sense import Sense, parsed
+from lexarbor.lexicon.sources import Sources
 from lexarbor.lexicon.store import NotFoundError
 from lexarbor.records import StrPath
 from lexarbor.sememes.entries import part_of_speech
@@ -28,11 +33,12 @@ class Neighbour:
     similarity: float
 
 
-class Lexicon(Queries, Review):
+class Lexicon(Queries, Review, Runs, Sources):
     """A lexicon file.
 
     `model` is the sememe model that predicts unknown words and tells how alike two sememes are (default: the bundled
-    one). With a `taxonomy`, such as `sememes.taxonomy.load_taxonomy()`, that tells it instead.
+    one). With a `taxonomy`, such as `sememes.taxonomy.load_taxonomy()`, that tells it instead. With `scratch`,
+    changes are made to a copy in memory. `reviewer` is recorded with each change.
     """
 
     def __init__(
@@ -42,8 +48,10 @@ class Lexicon(Queries, Review):
         create: bool = False,
         model: str | Path | None = None,
         taxonomy: "Taxonomy | None" = None,
+        scratch: bool = False,
+        reviewer: str = "",
     ) -> None:
-        super().__init__(path, create=create)
+        super().__init__(path, create=create, scratch=scratch, reviewer=reviewer)
         self.model, self.taxonomy = model, taxonomy
         self._indexed: set[str] = set()
         self._indexed_at = 0
@@ -59,6 +67,25 @@ class Lexicon(Queries, Review):
         if self.taxonomy:
             return TreeSimilarity.from_taxonomy(self.taxonomy)
         return TreeSimilarity.from_vectors(*self.predictor.sememe_vectors())
+
+    def copy(self) -> "Lexicon":
+        """The lexicon as it is now, in memory, to try changes on."""
+        other = Lexicon(None, model=self.model, taxonomy=self.taxonomy, reviewer=self.reviewer)
+        with self._guarded():
+            self._db.backup(other._db)
+        return other
+
+    def redrafted(self, changes: list[tuple[Sense | None, Sense]]) -> list[tuple[Sense | None, Sense]]:
+        """One that another model drafted waits for `grow`, which can be given that model."""
+        stale = [
+            new
+            for old, new in changes
+            if old and new.status == "predicted" and new.definition and not new.kdml and reads_differently(old, new)
+            if old.model in ("", self.predictor.name)
+        ]
+        found = drafts(self.predictor, list(map(entry_of, stale))) if stale else []
+        fresh = {sense.id: replace(sense, **draft) for sense, draft in zip(stale, found, strict=True)}
+        return [(old, fresh.get(new.id, new)) for old, new in changes]
 
     def lookup(self, word: str, pos: str = "") -> list[Sense]:
         """A word's senses, inflected or not. An unknown word gets one predicted from its spelling, with no id."""

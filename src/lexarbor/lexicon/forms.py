@@ -1,6 +1,7 @@
 """The spellings under which a word is looked up."""
 
 import re
+import unicodedata
 
 from lexarbor.text import has_han, normalized
 
@@ -17,6 +18,9 @@ _ENDINGS = {
 }  # fmt: skip
 _TAKING = {ending: classes for classes, endings in _ENDINGS.items() for ending, _ in endings}
 _OPENINGS = {"a": "n", "an": "n", "the": "n", "to": "v"}
+_JOINT = re.compile(r"\+(?=[的地得])")  # the Chinese Open Wordnet writes 寒冷+的
+_UNACCENTED = str.maketrans("øłđħıŧ", "oldhit") | dict.fromkeys(range(0x300, 0x370))
+_CASE_MATTERS = re.compile(r"[a-z][A-Z]|^\w\w?$")  # mW and MW, Mg and mg
 _DOUBLED = re.compile(r"(.+([bdfgklmnprstvz]))\2(ed|ing|er|est|es)")
 _PREFIXES = ("", "re", "un", "over", "under", "out", "mis", "fore", "for", "be", "with", "up", "grand")
 _IRREGULAR_FORMS = """be am is are was were been being; have has had; do did done; go went gone; arise arose arisen;
@@ -44,6 +48,28 @@ def folded(word: str) -> str:
     """One form for every way of typing a word: case, width, hyphens, underscores, Chinese script."""
     word = word.casefold().replace("_", " ").replace("-", " ").replace("’", "'")
     return " ".join(word.split()) if word.isascii() else normalized(word, "zh" if has_han(word) else "en")
+
+
+def spellings(word: str) -> set[str]:
+    """The folded forms under which a label is found: 寒冷+的 is both 寒冷 and 寒冷的."""
+    form = folded(word)
+    return {form, _JOINT.sub("", form), _JOINT.split(form)[0] or form} if "+" in form else {form}
+
+
+def unaccented(form: str) -> str:
+    if form.isascii():
+        return form
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", form).translate(_UNACCENTED))
+
+
+def loose_word(word: str) -> str:
+    """A word but for what retyping changes and its meaning does not: width, a capital, a full stop."""
+    word = unicodedata.normalize("NFKC", word).rstrip(".。") or word
+    return word if _CASE_MATTERS.search(word) else word.casefold()
+
+
+def loose_text(text: str) -> str:
+    return folded(text).rstrip(" .。;")
 
 
 def base_forms(word: str) -> list[tuple[str, str]]:

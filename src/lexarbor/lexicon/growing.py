@@ -1,42 +1,42 @@
 """Filling a lexicon from a glossary: entries, then their trees, then their parents."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from lexarbor import sememes
 from lexarbor.errors import DataError
 from lexarbor.lexicon.core import Lexicon
-from lexarbor.lexicon.formats.table import COLUMNS, extra_of, merged_extra, words_of
-from lexarbor.lexicon.merge import Matcher, Outcome
+from lexarbor.lexicon.drafting import Draft, drafter, entry_of
+from lexarbor.lexicon.formats import table
+from lexarbor.lexicon.importing import merge_file
+from lexarbor.lexicon.incoming import GLOSSARY, Incoming, Record
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, clean_tag, primary
+from lexarbor.lexicon.merge import Merge
+from lexarbor.lexicon.report import Outcome
 from lexarbor.lexicon.sense import Sense
+from lexarbor.lexicon.store import Run
 from lexarbor.records import Row, StrPath, map_batches, read_rows
-from lexarbor.records.cells import cell_text
-from lexarbor.records.header import column_key
-from lexarbor.records.row import split_items
-from lexarbor.sememes.entries import part_of_speech
-from lexarbor.text import has_han
 
 if TYPE_CHECKING:
     from lexarbor.senses import SenseModel
 
 FIRST_CHUNK, CHUNK = 256, 4096  # a small one first, so that there is soon something to see
 MOST_TRANSLATIONS = 5
-_GLOSSARY = ("id", "word", "pos", "definition")
-_RESERVED = {column_key(name) for name in (*COLUMNS, "error")}
 
 Progress = Callable[[str, int, int], object]
 """Told the stage, and how many of how many entries are done. An exception from it stops the work cleanly."""
+Work = list[tuple[Sense | None, Sense]]
+"""Entries as they are stored, and as they are to be but for their trees."""
 
 
 def read_glossary(path: StrPath, encoding: str | None = None, definitions: bool = True) -> list[Row]:
     required = ["word", "definition"] if definitions else ["word"]
-    return list(read_rows(path, required, [*_GLOSSARY, "group", "sememes"], encoding=encoding))
+    return list(read_rows(path, required, [*table.GLOSSARY_COLUMNS, "group", "sememes"], encoding=encoding))
 
 
 def grow(
@@ -47,6 +47,8 @@ def grow(
     hierarchy_model: str | Path | None = None,
     tree: bool = False,
     refresh: bool = False,
+    language: str = "",
+    dry_run: bool = False,
     threads: int | None = None,
     encoding: str | None = None,
     scheduler: str | None = None,
@@ -54,137 +56,128 @@ def grow(
 ) -> Outcome:
     """Add a glossary's new rows, and predict the trees and parents that entries lack.
 
-    Accepted and edited entries serve as known examples, and nothing that a person decided is changed. `refresh`
-    predicts all unreviewed entries again. With `senses`, a senses model, a word with no definition is split into its
-    discovered senses. `tree` asks for one root in each hierarchy. Work is saved as it goes, so a run that was
-    interrupted is finished by running it again.
+    Accepted and edited entries serve as known examples, and nothing that a person or a source decided is changed. A
+    vocabulary's own concepts get trees only when there is no glossary. `refresh` predicts all unreviewed entries again.
+    With `senses`, a senses model, a word with no definition is split into its discovered senses. `tree` asks for one
+    root in each hierarchy. `language` is that of rows which state none. With `dry_run`, the lexicon is left as it is.
+    Work is saved as it goes, so a run that was interrupted is finished by running it again.
     """
     from lexarbor.lexicon.placing import place
 
     rows = read_glossary(glossary, encoding, not senses) if isinstance(glossary, str | PathLike) else glossary or []
-    if isinstance(senses, str | PathLike):
-        from lexarbor.senses import SenseModel
-
-        senses = SenseModel(senses)
-    matcher = Matcher(lexicon, outcome := Outcome(len(rows)))
-    work: dict[str, tuple[Sense, Row | None]] = {}
-    for row, sense in _glossary_senses(rows, matcher, senses):
-        if (old := matcher.stored.get(sense.id)) is None:
-            work[sense.id] = sense, row
-        elif not old.reviewed and (new := _updated(old, sense)) is not old:
-            work[sense.id] = new, row
-    for old in matcher.stored.values():
-        if not old.reviewed and (refresh or not (old.kdml or old.error)) and old.definition:
-            work.setdefault(old.id, (old, None))
-
-    progress("trees", 0, len(work))
-    items = list(work.values())
-    ends = [*range(FIRST_CHUNK, len(items), CHUNK), len(items)] if items else []
-    chunks = [items[start:end] for start, end in pairwise([0, *ends])]
-    if chunks:
-        load = partial(_drafter, lexicon.model, _examples(lexicon, matcher.stored.values()), threads)
-        with closing(map_batches(load, ([_entry(s) for s, _ in chunk] for chunk in chunks), scheduler)) as drafts:
-            for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
-                _save(lexicon, matcher.stored, chunk, drafted, outcome)
-                progress("trees", end, len(work))
-    place(lexicon, hierarchy_model, tree=tree, refresh=refresh, threads=threads, progress=partial(progress, "parents"))
+    file = table.read_glossary(rows, rows[0].file if rows else "", clean_tag(language) or _usual_language(lexicon))
+    if senses:
+        file.records = list(_split_all(file, senses))
+    lexicon = lexicon.copy() if dry_run else lexicon
+    growth = _Growth(lexicon, Run("grow", file.source.name), Outcome(file.rows))
+    work = growth.work(file, refresh, imported=glossary is None)
+    growth.draft(work, threads, scheduler, partial(progress, "trees"))
+    run, outcome = growth.run, growth.outcome
+    place(
+        lexicon,
+        run,
+        hierarchy_model,
+        tree=tree,
+        refresh=refresh,
+        threads=threads,
+        progress=partial(progress, "parents"),
+    )
+    if run.number:
+        outcome.changes, outcome.run = lexicon.differences(run.number), None if dry_run else run.number
     return outcome
 
 
-def _glossary_senses(rows: Iterable[Row], matcher: Matcher, senses: "SenseModel | None") -> Iterator[tuple[Row, Sense]]:
-    for row in rows:
-        try:
-            # A glossary's own `status` or `kdml` column is not the lexicon's.
-            own = extra_of(row, _GLOSSARY).items()
-            extra = {f"input_{name}" if column_key(name) in _RESERVED else name: value for name, value in own}
-            if "sememes" in extra:
-                extra["sememes"] = row.items("sememes")
-            pos, words = part_of_speech(row.text("pos")), words_of(row)
-            if not words:
-                raise DataError("no word")
-            given = Sense(row.text("id"), words, pos, row.text("definition"), extra=extra)
-            for sense in _split(given, senses) if senses and not given.definition else [given]:
-                if named := matcher.identify(row, sense):
-                    yield row, named
-        except DataError as error:
-            matcher.outcome.fail(row.error(error), kept=False)
+def _usual_language(lexicon: Lexicon) -> str:
+    """Terms for a vocabulary in German are German, though their script would pass for English."""
+    languages = {source.language for source in lexicon.vocabularies()}
+    return languages.pop() if len(languages) == 1 and primary(min(languages)) not in SIDE_BY_SIDE else ""
 
 
-def _split(word: Sense, model: "SenseModel") -> list[Sense]:
+class _Growth:
+    def __init__(self, lexicon: Lexicon, run: Run, outcome: Outcome) -> None:
+        self.lexicon, self.run, self.outcome = lexicon, run, outcome
+        self._merge: Merge | None = None
+
+    def work(self, file: Incoming, refresh: bool, imported: bool) -> Work:
+        """The entries that need a tree. A glossary's are saved with it; a corrected export is applied at once."""
+        work: dict[str, tuple[Sense | None, Sense]] = {}
+        if file.source.format != GLOSSARY:
+            # As an import, so that each correction is a decision that can be undone by itself.
+            self.run.action = "import"
+            merge_file(self.lexicon, file, self.run, self.outcome)
+            self.run.action = "grow"
+        elif file.rows:
+            self._merge = merge = Merge(self.lexicon, file, self.outcome)
+            for id, new in merge.new.items():
+                old = merge.matches[id].old
+                if new.status == "predicted" and (new != old or not new.kdml):
+                    work[id] = old, new
+            with self.lexicon.transaction():
+                merge.remember(merge.new.keys() - work.keys(), self.run)
+        for sense in self.lexicon.undrafted(refresh, imported):
+            old, new = work.get(sense.id, (sense, sense))
+            work[sense.id] = old, new
+        return list(work.values())
+
+    def draft(
+        self, work: Work, threads: int | None, scheduler: str | None, progress: Callable[[int, int], object]
+    ) -> None:
+        from lexarbor.lexicon.examples import known_examples
+
+        progress(0, len(work))
+        if not work:
+            return
+        ends = [*range(FIRST_CHUNK, len(work), CHUNK), len(work)]
+        chunks = [work[start:end] for start, end in pairwise([0, *ends])]
+        load = partial(drafter, self.lexicon.model, known_examples(self.lexicon, threads), threads)
+        with closing(map_batches(load, ([entry_of(new) for _, new in chunk] for chunk in chunks), scheduler)) as drafts:
+            for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
+                self._save(chunk, drafted)
+                progress(end, len(work))
+
+    def _save(self, chunk: Work, drafts: Sequence[Draft]) -> None:
+        """An entry that someone changed while its tree was being predicted is left as they made it."""
+        changes = []
+        with self.lexicon.transaction():
+            revisions = self.lexicon.revisions(new.id for _, new in chunk)
+            for (old, new), draft in zip(chunk, drafts, strict=True):
+                if revisions.get(new.id, 0) == (old.revision if old else 0):
+                    changes.append((old, replace(new, **draft) if _is_models(new) else new))
+                    if draft["error"] and _is_models(new) and new.status == "predicted":
+                        self._fail(new, draft["error"])
+                elif not old and self.lexicon[new.id].words != new.words:
+                    self._fail(new, f"another process has just added an entry with the id {new.id}; run this again")
+            self.lexicon.save(changes, self.run)
+            if self._merge:
+                self._merge.remember([new.id for _, new in changes], self.run)
+
+    def _fail(self, sense: Sense, cause: str) -> None:
+        match = self._merge and self._merge.matches.get(sense.id)
+        self.outcome.fail(match.record.row.error(cause) if match else DataError(f"{sense.id}: {cause}"))
+
+
+def _is_models(sense: Sense) -> bool:
+    """A tree from a file that names no model may have been corrected there, so it is not the model's to replace."""
+    return not sense.kdml or (sense.tree_by == "model" and bool(sense.model))
+
+
+def _split_all(file: Incoming, model: "StrPath | SenseModel") -> Iterator[Record]:
+    if isinstance(model, str | PathLike):
+        from lexarbor.senses import SenseModel
+
+        model = SenseModel(model)
+    for record in file.records:
+        yield from _split(record, model) if file.source.format == GLOSSARY and not record.sense.definition else [record]
+
+
+def _split(record: Record, model: "SenseModel") -> Iterator[Record]:
     """An entry for each discovered sense, defined by its translations. A word with none stays as it is."""
+    word = record.sense
     found = next(filter(None, (model.senses(spelling, neighbours=0) for spelling in word.words)), [])
-    return [
-        replace(
-            word,
-            id=word.id and f"{word.id}#{number}",
-            definition="; ".join(translation.word for translation in sense.translations[:MOST_TRANSLATIONS]),
-            extra={**word.extra, "sense": sense.tag, "count": sense.count},
-        )
-        for number, sense in enumerate(found, 1)
-    ] or [word]
-
-
-def _updated(old: Sense, given: Sense) -> Sense:
-    """An unreviewed entry as its row now has it; `old` itself if it needs no work."""
-    new = replace(
-        old,
-        words=given.words,
-        pos=given.pos or old.pos,
-        definition=given.definition or old.definition,
-        extra=merged_extra(old, given.extra),
-    )
-    return replace(new, parent_score=None) if new != old else old if old.kdml else new
-
-
-def _entry(sense: Sense) -> sememes.Entry:
-    nodes = split_items(cell_text(sense.extra.get("sememes")))  # an imported table has them as text
-    return sememes.Entry(sense.definition, sense.word, sense.pos, tuple(map(str, nodes)))
-
-
-def _examples(lexicon: Lexicon, senses: Iterable[Sense]) -> list[sememes.Example]:
-    """What people have approved, less what the model cannot read."""
-    found = []
-    for sense in senses:
-        if sense.status in ("accepted", "edited") and sense.tree:
-            # With no definition to tell the language, as in HowNet's records, a sense is an example in each of its own.
-            sides = [", ".join(w for w in sense.words if has_han(w) == chinese) for chinese in (True, False)]
-            for word in [sense.word] if sense.definition else filter(None, sides):
-                found.append(sememes.Example(sememes.Entry(sense.definition, word, sense.pos), sense.tree))
+    for number, sense in enumerate(found, 1):
+        definition = "; ".join(translation.word for translation in sense.translations[:MOST_TRANSLATIONS])
+        extra = {**word.extra, "sense": sense.tag, "count": sense.count}
+        given = replace(word, id=word.id and f"{word.id}#{number}", definition=definition, extra=extra, text_by="model")
+        yield Record(record.row, given, record.values | {"definition": definition})
     if not found:
-        return []
-    texts = [replace(example.entry, definition=example.entry.definition or example.entry.word) for example in found]
-    readable = lexicon.predictor.each(texts, lambda _engine, _known, batch: [True] * len(batch))
-    return [example for example, verdict in zip(found, readable, strict=True) if verdict is True]
-
-
-def _drafter(
-    model: str | Path | None, examples: list[sememes.Example], threads: int | None
-) -> Callable[[list[sememes.Entry]], list[dict[str, Any]]]:
-    predictor = sememes.load(model, examples, threads)
-    return lambda entries: [
-        {"kdml": "", "confidence": None, "model": "", "error": str(result)}
-        if isinstance(result, DataError)
-        else {"kdml": result.kdml, "confidence": result.confidence, "model": predictor.name, "error": ""}
-        for result in predictor.predict(entries)
-    ]
-
-
-def _save(
-    lexicon: Lexicon,
-    stored: dict[str, Sense],
-    chunk: list[tuple[Sense, Row | None]],
-    drafts: Sequence[dict[str, Any]],
-    outcome: Outcome,
-) -> None:
-    """An entry that someone changed while its tree was being predicted is left as they made it."""
-    changes = []
-    with lexicon.transaction():
-        revisions = lexicon.revisions([sense.id for sense, _ in chunk])
-        for (sense, row), draft in zip(chunk, drafts, strict=True):
-            if draft["error"]:
-                outcome.fail(row.error(draft["error"]) if row else DataError(f"{sense.id}: {draft['error']}"))
-            if revisions.get(sense.id, 0) == sense.revision:
-                changes.append((stored.get(sense.id), replace(sense, **draft)))
-        lexicon.save(changes, "grow")
-    outcome.added += sum(old is None for old, _ in changes)
-    outcome.updated += sum(old is not None and old != new for old, new in changes)
+        yield record

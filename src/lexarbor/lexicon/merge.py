@@ -1,264 +1,240 @@
-"""Importing: new rows become entries, and corrected rows update theirs."""
+"""The changes that a file makes to a lexicon: new records become entries, and the others update theirs."""
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.formats import read_entries
-from lexarbor.lexicon.formats.table import extra_of, fields_of, merged_extra, words_of
-from lexarbor.lexicon.forms import folded
-from lexarbor.lexicon.sense import CONTENT, Sense, closes_cycle, content_id, decided, same_word
-from lexarbor.lexicon.store import Store
-from lexarbor.records import Row, StrPath, Summary
+from lexarbor.lexicon import updating
+from lexarbor.lexicon.checks import cycle_error
+from lexarbor.lexicon.core import Lexicon
+from lexarbor.lexicon.decisions import decided, moved, part, part_of
+from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
+from lexarbor.lexicon.identity import Identity, Match
+from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
+from lexarbor.lexicon.linking import Linker, Parents, closing_cycles
+from lexarbor.lexicon.provenance import has_parents
+from lexarbor.lexicon.report import Outcome, other_texts, some
+from lexarbor.lexicon.sense import Sense, tagged_texts
+from lexarbor.lexicon.store import Run
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Outcome(Summary):
-    """Of `rows` read, how many made an entry, changed one, repeated an earlier row, or had an error.
+class Merge:
+    """Works out `changes`, and saves nothing. A row with an error changes nothing, and fails in `outcome`."""
 
-    `messages` has the first errors.
-    """
-
-    added: int = 0
-    updated: int = 0
-    repeated: int = 0
-    messages: tuple[str, ...] = ()
-
-    def fail(self, error: DataError, *, kept: bool = True) -> str:
-        self.messages += (str(error),) * (len(self.messages) < 100)
-        return super().fail(error, kept=kept)
-
-    def __str__(self) -> str:
-        repeats = f", {self.repeated:,} the same as an earlier row" * bool(self.repeated)
-        return f"{self.rows:,} rows: {self.added:,} entries added, {self.updated:,} updated{repeats}"
-
-
-class Matcher:
-    """Which entry a row is about. Rows are matched by id, or by word, part of speech, definition and group."""
-
-    def __init__(self, lexicon: Store, outcome: Outcome) -> None:
-        self.outcome = outcome
-        self.stored = {sense.id: sense for sense in lexicon}
-        self._seen: dict[str, tuple[Row, Sense]] = {}
-
-    @cached_property
-    def _by_content(self) -> dict[str, str]:
-        return {content_id(sense): id for id, sense in self.stored.items()}
-
-    @cached_property
-    def _by_number(self) -> dict[str, str]:
-        numbers = [id for id in self.stored if id.isdecimal()]
-        counts = Counter(id.lstrip("0") for id in numbers)
-        return {id.lstrip("0"): id for id in numbers if counts[id.lstrip("0")] == 1}
-
-    def restored(self, id: str) -> str:
-        """The id as it was before a spreadsheet dropped its leading zeros."""
-        return id if id in self.stored or not id.isdecimal() else self._by_number.get(id.lstrip("0"), id)
-
-    def identify(self, row: Row, sense: Sense) -> Sense | None:
-        """`sense` with its id, or None if an earlier row said the same."""
-        if sense.id and sense.revision:  # an exported row, in which even the word may have been corrected
-            id = self.restored(sense.id)
-        elif id := sense.id:
-            if id in self.stored and not same_word(sense, self.stored[id]):
-                raise row.error(f"the lexicon has id {id} for {self.stored[id].word!r}; give this row another id")
-        elif (id := content_id(sense)) not in self.stored:
-            # A row that was kept with its error is replaced when it comes back with the definition it lacked.
-            stub = self.stored.get(content_id(replace(sense, definition="", kdml="")))
-            unused = stub and stub.id not in self._seen and not (stub.definition or stub.kdml or stub.reviewed)
-            id = self._by_content.get(id, stub.id if stub and unused else id)
-        first, earlier = self._seen.setdefault(id, (row, sense))
-        if first is row:
-            return replace(sense, id=id)
-        if earlier.kdml != sense.kdml or content_id(earlier) != content_id(sense):
-            raise row.error(f"line {first.line} gives other content for the same {'id' if sense.id else 'sense'}")
-        self.outcome.repeated += 1
-        return None
-
-
-def import_file(
-    lexicon: Store | StrPath,
-    path: StrPath,
-    format: str | None = None,
-    *,
-    encoding: str | None = None,
-    wordnet: StrPath | None = None,
-) -> Outcome:
-    """Merge a file into a lexicon, which is made if need be: HowNet's records, BabelSememe, WN-LMF, SKOS or a table.
-
-    A row with an error changes nothing and is counted; the others are saved together.
-    """
-    rows = read_entries(path, format, encoding, wordnet)
-    if isinstance(lexicon, Store):
-        return import_rows(lexicon, rows)
-    with Store(lexicon, create=True) as opened:
-        return import_rows(opened, rows)
-
-
-def import_rows(lexicon: Store, rows: Sequence[Row]) -> Outcome:
-    with lexicon.transaction():
-        merge = _Merge(lexicon, Outcome(len(rows)))
-        # Parents come second, since a row may name one that a later row adds.
-        merge.link([(row, id) for row in rows if (id := merge.attempt(row))])
-        changes = [(merge.stored.get(id), new) for id, new in merge.current.items() if new != merge.stored.get(id)]
-        lexicon.save(changes, "import")
-    merge.outcome.added = sum(old is None for old, _ in changes)
-    merge.outcome.updated = len(changes) - merge.outcome.added
-    if waiting := sum(bool(new.definition) and not (new.kdml or new.error or new.reviewed) for _, new in changes):
-        log.info("entries with no tree yet: %d. `lexarbor grow --output %s` predicts them", waiting, lexicon.path)
-    return merge.outcome
-
-
-class _Merge(Matcher):
-    def __init__(self, lexicon: Store, outcome: Outcome) -> None:
-        super().__init__(lexicon, outcome)
-        self.lexicon, self.current = lexicon, dict(self.stored)
-
-    def attempt(self, row: Row) -> str | None:
-        """Apply all of a row but its parents, and return its entry's id."""
-        try:
-            return self._content(row)
-        except DataError as error:
-            self.outcome.fail(row.error(error), kept=False)
-            return None
-
-    def _content(self, row: Row) -> str | None:
-        fields = fields_of(row)
-        sense = self.identify(row, Sense(row.text("id"), **fields, extra=extra_of(row)))
-        if sense is None:
-            return None
-        if (old := self.stored.get(sense.id)) is None:
-            if not (sense.words or sense.definition or sense.kdml or sense.revision):
-                raise DataError("no word, definition or tree")
-            if "status" not in fields and sense.kdml and sense.confidence is None:
-                sense = replace(sense, status="accepted")  # a tree with no confidence is a person's
-            self.current[sense.id] = sense
-        elif "status" not in row.values and not sense.revision and sense.confidence is not None:
-            if not old.reviewed:  # a model's output, which replaces only another model's
-                self.current[sense.id] = replace(old, kdml=sense.kdml, confidence=sense.confidence, model=sense.model)
-        else:
-            given = {name: fields[name] for name in (*CONTENT, "status") if name in fields}
-            if sense.kdml and not old.kdml:
-                given.setdefault("status", "accepted")
-            new = decided(old, self._news(old, given, sense.revision))
-            base = self._base(old, sense.revision)
-            emptied = dict.fromkeys(base.extra.keys() & row.values.keys() if base else ())
-            self.current[sense.id] = replace(new, extra=merged_extra(old, {**emptied, **sense.extra}, base))
-        return sense.id
-
-    def _news(self, old: Sense, given: dict[str, Any], revision: int) -> dict[str, Any]:
-        """What someone changed in the row, as opposed to what has changed in the lexicon since it was written."""
-        news = {name: value for name, value in given.items() if value != getattr(old, name)}
-        if not news or revision == old.revision:
-            return news
-        if (base := self._base(old, revision)) is None:
-            earlier = self._versions(old.id)  # with no revision to go by, a value that the entry once had is stale
-            return {
-                name: value
-                for name, value in news.items()
-                if value and value != "predicted" and not any(_same(value, getattr(v, name)) for v in (*earlier, old))
-            }
-        news = {name: value for name, value in news.items() if value != getattr(base, name)}
-        if news.get("status") == "accepted" and old.status == "edited" and given.get("kdml") == old.kdml:
-            del news["status"]  # this sheet was imported before
-        by_person = old.reviewed or old.placed
-        clashes = [name for name in news if by_person and getattr(base, name) != getattr(old, name)]
-        if "status" in news and "kdml" not in news and given.get("kdml", old.kdml) != old.kdml:
-            clashes.append("kdml")  # the verdict is on a tree that is no longer there
-        if clashes:
-            raise DataError(f"{clashes[0]} of {old.id} has also changed in the lexicon since this export; export again")
-        return news
-
-    def _base(self, old: Sense, revision: int) -> Sense | None:
-        """The entry as it was when a row with this revision was written."""
-        versions = [old] if revision in (0, old.revision) else self._versions(old.id)
-        return next((version for version in versions if version.revision == revision), None)
-
-    def _versions(self, id: str) -> list[Sense]:
-        return [change.before for change in self.lexicon.history(id) if change.before]
-
-    def link(self, rows: list[tuple[Row, str]]) -> None:
-        moves = []
-        for row, id in rows:
+    def __init__(self, lexicon: Lexicon, file: Incoming, outcome: Outcome) -> None:
+        self.lexicon, self.file, self.outcome = lexicon, file, outcome
+        self.concepts = file.source.format in VOCABULARIES
+        check_needs(file, lexicon.revisions(file.needs))
+        for fault in file.faults:
+            outcome.fail(fault, kept=False)
+        self.identity = identity = Identity(lexicon, file, outcome)
+        self.source = identity.source
+        self.matches = {match.id: match for match in identity.matches}
+        # The lexicon's own export of a vocabulary is no new version of it, and holds nothing newer than the lexicon.
+        self.echo = bool(file.content and self.source.file and lexicon.exported(self.source, file.content))
+        self._linker = Linker(lexicon, identity, [record.row for record in (*file.records, *self._previous.values())])
+        self._overruled: list[str] = []
+        self.new: dict[str, Sense] = {}
+        for match in identity.matches:
             try:
-                if (parents := self._new_parents(row, id)) is not None:
-                    moves.append((row, id, parents))
+                self.new[match.id] = self._updated(match, match.old) if match.old else self._added(match)
             except DataError as error:
-                self._refuse(row, id, error)
-        # A sheet that swaps a parent and its child makes a cycle only until both rows are applied.
-        while len(blocked := [move for move in moves if not self._move(*move[1:])]) < len(moves):
-            moves = blocked
-        for row, id, parents in moves:
-            self._refuse(row, id, f"{id} cannot go under {', '.join(parents)}: that makes a cycle")
+                self._fail(match, error)
+        self._drop_missing()
+        self._break_cycles()
+        if self._overruled:
+            log.warning(
+                "%s has changed what people decided, and theirs stays: %s", self.source.name, some(self._overruled)
+            )
 
-    def _refuse(self, row: Row, id: str, cause: object) -> None:
-        """A new entry stays, with no parent, since other rows may name it."""
-        self.outcome.fail(row.error(cause), kept=False)
-        self.current[id] = self.stored.get(id, self.current[id])
+    @property
+    def changes(self) -> list[tuple[Sense | None, Sense]]:
+        pairs = ((self.identity.stored.get(id), new) for id, new in self.new.items())
+        return [(old, new) for old, new in pairs if old != new]
 
-    def _move(self, id: str, parents: tuple[str, ...]) -> bool:
-        if any(closes_cycle(id, parent, lambda above: self.current[above].parents) for parent in parents):
-            return False
-        if id in self.stored:
-            self.current[id] = decided(self.current[id], {"parents": parents})
-        elif parents:
-            sense = self.current[id]
-            self.current[id] = replace(sense, parents=parents, placed=sense.parent_score is None)
-        return True
+    def remember(self, ids: Iterable[str], run: Run) -> None:
+        """Record the source, its file, and the ids that it has for these entries."""
+        matches = [self.matches[id] for id in ids if id in self.matches]
+        known, content = self.identity.known, None if self.echo or self._unchanged else self.file.content
+        if content:
+            known = self.lexicon.names(self.source.name, made_up=False)
+        keys = {m.record.sense.id: m.id for m in matches if m.record.sense.id and (self.file.content or not m.base)}
+        names = {key: id for key, id in keys.items() if known.get(key) != id}
+        if not (self.file.content or run.number) and all(key == id for key, id in names.items()):
+            return  # it only repeats what the lexicon has
+        self.lexicon.add_source(self.source, run, content)
+        self.lexicon.add_names(self.source.name, names, run)
 
-    def _new_parents(self, row: Row, id: str) -> tuple[str, ...] | None:
-        if "parents" not in row.values and "parent_words" not in row.values:
-            return None
-        old, revision = self.stored.get(id), fields_of(row).get("revision", 0)
-        parents = self._named_parents(row, old and (self._base(old, revision) or old))
-        return self._news(old, {"parents": parents}, revision).get("parents") if old else parents
-
-    def _named_parents(self, row: Row, base: Sense | None) -> tuple[str, ...]:
-        """`parents` has ids. A person may type words there or in `parent_words`: whichever was changed counts."""
-        listed = row.items("parents")
-        if not isinstance(row.values.get("parents"), list) and not all(self._id(item) for item in listed):
-            listed = list(words_of(row, "parents"))
-        parents = tuple(dict.fromkeys(map(self._resolve, listed)))
-        if "parents" not in row.values and base:
-            parents = base.parents
-        if "parent_words" not in row.values or parents != (base.parents if base else ()):
-            return parents
-        typed, shown = row.text("parent_words"), {self._name(parent): parent for parent in parents}
-        if typed == ", ".join(map(self._name, parents)):
-            return parents
-        for parent in parents:  # it may have had another word when the row was written
-            shown |= {version.name: parent for version in self._versions(parent)}
-        return tuple(dict.fromkeys(shown.get(word) or self._resolve(word) for word in words_of(row, "parent_words")))
-
-    def _name(self, id: str) -> str:
-        return self.stored.get(id, self.current[id]).name
-
-    def _id(self, name: str) -> str | None:
-        return next((id for id in (name, self.restored(name)) if id in self.current), None)
-
-    def _resolve(self, name: str) -> str:
-        found = [named] if (named := self._id(name)) else self._by_word.get(folded(name), [])
-        if len(found) > 1:
-            raise DataError(f"the parent {name!r} has several senses; name one by its id: {', '.join(found[:10])}")
-        if not found:
-            raise DataError(f"the parent {name!r} is no entry's id or word")
-        return found[0]
+    def _fail(self, match: Match, cause: object) -> None:
+        self.outcome.fail(match.record.row.error(cause), kept=False)
 
     @cached_property
-    def _by_word(self) -> dict[str, list[str]]:
-        ids = defaultdict(list)
-        for sense in self.current.values():
-            for form in set(map(folded, sense.words)) if sense.status != "rejected" else ():
-                ids[form].append(sense.id)
-        return ids
+    def _unchanged(self) -> bool:
+        return bool(self.file.content and self.source.file) and self.lexicon.content(self.source) == self.file.content
+
+    @cached_property
+    def _previous(self) -> dict[str, Record]:
+        """The records of the vocabulary's last version, by their ids in it."""
+        if not (self.source.file and self.file.content) or self.echo:
+            return {}
+        records = self.file.records
+        if not self._unchanged:
+            (last,) = (source for source in self.lexicon.sources() if source.name == self.source.name)
+            content = self.lexicon.content(last)
+            vocabulary = vocabulary_format(last.format).read(content, last.name, last.suffix, last.encoding)
+            records = records_of(vocabulary, last, last.name)
+        return {record.sense.id: record for record in records}
+
+    def _parents(self, match: Match) -> Parents | None:
+        if self.concepts:
+            return self._linker.of_concept(match.record.row)
+        return None if self.file.source.format == GLOSSARY else self._linker.of_row(match)
+
+    def _as_exported(self, record: Record, parents: Parents) -> bool:
+        exported_ids = (self.matches[id].record.entry or id if id in self.matches else id for id in parents)
+        return has_parents(record.stamp, exported_ids)
+
+    def _given(self, record: Record, parents: Parents | None) -> Sense:
+        """The record as an entry, with its parents."""
+        sense = record.sense
+        if parents is None:
+            return replace(sense, parent_score=None, parents_by="") if sense.parents_by else sense
+        if record.stamp and not self._as_exported(record, parents):
+            return moved(sense, parents)
+        return replace(sense, parents=parents, parents_by=sense.parents_by or ("source" if parents else ""))
+
+    def _added(self, match: Match) -> Sense:
+        record = match.record
+        if not (record.sense.words or record.sense.definition or record.sense.kdml or record.exported or self.concepts):
+            raise DataError("no word, definition or tree")
+        try:
+            parents = self._parents(match)
+        except DataError as error:  # it is added all the same, since other rows may name it
+            self._fail(match, error)
+            parents = None
+        return replace(self._given(record, parents), id=match.id, source=self.source.name)
+
+    def _updated(self, match: Match, old: Sense) -> Sense:
+        record, format = match.record, self.file.source.format
+        if self.echo or (format == GLOSSARY and old.status != "predicted"):
+            return old
+        values, parents = dict(record.values), self._parents(match)
+        if parents is not None and not (match.base and record.stamp and self._as_exported(record, parents)):
+            values["parents"] = parents
+        previous = self._previous.get(record.sense.id)
+        was = previous and previous.values | {"parents": self._linker.of_concept(previous.row)}
+        if self.file.content and not record.exported:
+            return self._followed(match, old, values, was)
+        if was:
+            values = {name: value for name, value in values.items() if value != was.get(name)}
+        if match.base:
+            return self._corrected(record, old, match.base, values)
+        if match.by_content and not record.stamp:  # what else differs is how it was typed
+            values = {name: value for name, value in values.items() if _adds_to(old, name, value)}
+        given, earlier = self._given(record, parents), self.identity.versions(old.id, undone=False)[1:]
+        if format == TABLE and not record.stamp:  # a person's table, but for a tree that has a confidence
+            drafted = ("kdml",) if given.tree_by == "model" else ()
+            news = updating.never_had({k: v for k, v in values.items() if k not in drafted}, [old, *earlier])
+            if "kdml" in news and not old.kdml:
+                news.setdefault("status", "accepted")
+            if "parents" in news and given.parents_by == "model":
+                drafted, _ = (*drafted, "parents"), news.pop("parents")  # type: ignore[assignment]
+            values = {name: values[name] for name in drafted if name in values}
+            new = decided(old, news)
+            return updating.with_extra(updating.restated(new, given, values, earlier) if drafted else new, given.extra)
+        if not record.exported and "person" not in (old.text_by, old.tree_by) and not match.by_content:
+            earlier = []  # a source may go back to what it once said
+        return updating.with_extra(updating.restated(old, given, values, earlier), given.extra)
+
+    def _corrected(self, record: Record, old: Sense, base: Sense, values: dict[str, Any]) -> Sense:
+        if self.file.source.format != TABLE:  # these formats lose an order, a kind of space, or a whole field
+            values = {name: value for name, value in values.items() if _differs(base, name, value)}
+        emptied = dict.fromkeys(base.extra.keys() & record.row.values.keys())
+        return updating.with_extra(updating.corrected(old, base, values), {**emptied, **record.sense.extra}, base)
+
+    def _followed(self, match: Match, old: Sense, values: dict[str, Any], was: dict[str, Any] | None) -> Sense:
+        if was is None and (match.record.extends or old.id in self._in_other_vocabularies):
+            was = {}  # it only adds to what the other one says
+        elif was is None:
+            # The vocabulary takes the entry over, all but what a person has written.
+            own = tagged_texts(old) | {"pos": old.pos, "deprecated": old.deprecated}
+            if old.text_by == "person":
+                unshown = other_texts(match.record.sense)
+                values = {name: value for name, value in values.items() if part_of(name) != "text" or name in unshown}
+            else:
+                old = replace(old, language=match.record.sense.language, labels={}, definitions={})
+                own |= tagged_texts(old)
+            was = {name: own[name] for name in own if old.text_by != "person" or part_of(name) != "text"}
+            old = replace(old, status="imported") if old.status == "predicted" else old
+        by_person = "person" in (old.text_by, old.tree_by, old.parents_by)
+        earlier = self.identity.versions(old.id, undone=False)[1:] if by_person else []
+        new, kept = updating.followed(old, was, values, earlier)
+        self._overruled += [f"{name} of {old.name}" for name in kept]
+        return new
+
+    @cached_property
+    def _in_other_vocabularies(self) -> set[str]:
+        others = [source.name for source in self.lexicon.vocabularies() if source.name != self.source.name]
+        return {id for name in others for id in self.lexicon.names(name, made_up=False).values()}
+
+    def _drop_missing(self) -> None:
+        """A concept that a new version lacks stays in the lexicon as deprecated, with whatever was decided about it."""
+        missing = {self.identity.known.get(key, "") for key in self._previous} - self.matches.keys() - {""}
+        for id in sorted(missing - self._in_other_vocabularies if missing else ()):
+            if self.identity.knows(id):
+                self.new[id] = replace(self.identity.stored[id], deprecated=True)
+
+    def _break_cycles(self) -> None:
+        stored = self.identity.stored
+
+        def parents_of(id: str) -> Parents:
+            return self.new[id].parents if id in self.new else stored[id].parents if self.identity.knows(id) else ()
+
+        # Taking a row back restores its old parents, which may close another cycle.
+        while refused := closing_cycles(
+            {
+                id: new.parents
+                for id, new in self.new.items()
+                if new.parents != (stored[id].parents if id in stored else ())
+            },
+            parents_of,
+        ):
+            for id, parent in refused.items():
+                sense = self.new[id]
+                error = cycle_error(sense, self.new.get(parent) or stored[parent])
+                if self.file.content:
+                    log.warning("%s. The file keeps that link, and the lexicon leaves it out", error)
+                    self.new[id] = replace(sense, parents=tuple(other for other in sense.parents if other != parent))
+                else:
+                    self._fail(self.matches[id], error)
+                    self.new[id] = stored.get(id) or replace(sense, **part(Sense(id), "parents"))
 
 
-def _same(one: Any, other: Any) -> bool:
-    """Equal but for what some formats do not keep: the order of a list, and the kind of space."""
-    return set(one) == set(other) if isinstance(one, tuple) else bool(one.split() == other.split())
+def check_needs(file: Incoming, present: Iterable[str]) -> None:
+    if lacking := sorted(file.needs.difference(present)):
+        cause = f"extends a wordnet that is not in the lexicon, which lacks {some(lacking)}"
+        raise DataError(f"{file.source.name} {cause}; import that wordnet first")
+
+
+def _adds_to(old: Sense, name: str, value: Any) -> bool:
+    if name == "words":
+        return set(value) > set(old.words)
+    return name not in ("pos", "definition") or not old.value(name)
+
+
+def _differs(base: Sense, name: str, value: Any) -> bool:
+    """Whether a value that came back in a format other than a table is not the one that went out."""
+    was = base.value(name)
+    if name == "parents":
+        return set(value) != set(was)
+    if name.startswith("word@") and value and set(value) <= set(base.words) and not was:
+        return False  # under another tag for the same language
+    if name.startswith("definition@") and updating.same(value, base.definition):
+        return False
+    reordered = name.startswith("word@") and value[:1] != was[:1]
+    return bool(value) and (reordered or not updating.same(value, was))

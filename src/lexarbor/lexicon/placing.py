@@ -1,25 +1,40 @@
-"""Giving entries their parents, around those that people have chosen."""
+"""Giving entries their parents, around those that people and sources have chosen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lexarbor import hierarchy
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.guiding import TreeGuided
+from lexarbor.lexicon.readings import Readings
 from lexarbor.lexicon.sense import Sense, closes_cycle
-from lexarbor.lexicon.similarity import TreeSimilarity
+from lexarbor.lexicon.store import Run
 
 FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.4
+NEAR_PARENTS, NEAR_CHILDREN = 3, 6
+"""How many old entries above and below each new one are arranged with the new ones, to find links to them."""
+TO_NEW_PARENT = 0.5
+"""The probability that it takes to put an entry under a new one, and not where it is or where `attach` puts it."""
 
 Link = tuple[float, str, str]
 """(score, child, parent)"""
 
 
+@dataclass
+class Proposal:
+    links: list[Link] = field(default_factory=list)
+    arranged: set[str] = field(default_factory=set)
+    """The entries whose parents are now those in `links`, or none."""
+    moves: list[Link] = field(default_factory=list)
+    """Links to new entries, each of which replaces its child's other parents."""
+
+
 def place(
     lexicon: Lexicon,
+    run: Run,
     model: str | Path | None,
     *,
     tree: bool,
@@ -27,41 +42,55 @@ def place(
     threads: int | None,
     progress: Callable[[int, int], object],
 ) -> None:
-    """Arrange again each hierarchy that has a new entry, which may be an old one's parent, or has lost a parent."""
-    kept = {sense.id: sense for sense in lexicon if sense.status != "rejected"}
-
-    def waits(sense: Sense) -> bool:
-        return _free(sense) and (refresh or sense.parent_score is None or not all(id in kept for id in sense.parents))
-
-    groups = [group for group in _groups(sense for sense in kept.values() if sense.words) if any(map(waits, group))]
-    if not groups:
+    """Place the entries that wait. Any other moves only under one of them, and only if a model had placed it."""
+    if not (waiting := {sense.id for sense in lexicon.unplaced(refresh)}):
         return
-    total, scorer = sum(map(len, groups)), hierarchy.load(model, threads)
-    links: list[Link] = []
-    done = 0
+    seen = {sense.id: sense for sense in lexicon}
+    candidates = (s for s in seen.values() if s.words and s.status != "rejected" and not s.deprecated)
+    groups = [group for group in _groups(candidates) if any(sense.id in waiting for sense in group)]
+    scorer = hierarchy.load(model, threads)
+    if isinstance(scorer, NeuralScorer):
+        scorer = scorer.remembering(Readings(lexicon))
+    proposals, done, total = [], 0, sum(map(len, groups))
     for group in groups:
         progress(done, total)
-        links += propose(group, scorer, lexicon.tree_similarity, tree)
+        proposals.append(_Group(lexicon, group, waiting, scorer).propose(tree))
         done += len(group)
     with lexicon.transaction():
-        # Read again: people may have moved entries meanwhile.
-        current = {sense.id: sense for sense in lexicon}
-        free = {sense.id for group in groups for sense in group if _free(current[sense.id])}
-        parents = {id: [] if id in free else list(sense.parents) for id, sense in current.items()}
-        scores: dict[str, float] = {}
-        for score, child, parent in sorted(links, reverse=True):
-            wanted = child in free and not _told_apart(current[child], current[parent])
-            if wanted and not closes_cycle(child, parent, parents.__getitem__):
-                parents[child].append(parent)
-                scores.setdefault(child, round(score, 4))
-        olds = [sense for id, sense in current.items() if id in free]
-        news = (replace(old, parents=tuple(parents[old.id]), parent_score=scores.get(old.id, 0.0)) for old in olds)
-        lexicon.save(zip(olds, news, strict=True), "grow")
+        _save(lexicon, run, seen, proposals)
     progress(total, total)
 
 
+def _save(lexicon: Lexicon, run: Run, seen: dict[str, Sense], proposals: list[Proposal]) -> None:
+    # People may have moved entries meanwhile, or undone the run that added them.
+    revisions = lexicon.revisions()
+    changed = lexicon.many(id for id, revision in revisions.items() if id not in seen or seen[id].revision != revision)
+    current = {id: sense for id, sense in (seen | changed).items() if id in revisions}
+    parents = {id: sense.parents for id, sense in current.items()}
+
+    def allowed(child: str, parent: str) -> bool:
+        if child not in current or parent not in current or not _free(current[child]):
+            return False
+        return not (_told_apart(current[child], current[parent]) or closes_cycle(child, parent, parents.__getitem__))
+
+    scores = {id: 0.0 for proposal in proposals for id in proposal.arranged if id in current and _free(current[id])}
+    parents |= dict.fromkeys(scores, ())
+    for score, child, parent in sorted((link for proposal in proposals for link in proposal.links), reverse=True):
+        if allowed(child, parent):
+            parents[child] += (parent,)
+            scores[child] = max(scores[child], round(score, 4))
+    moved = set()
+    for score, child, parent in sorted((link for proposal in proposals for link in proposal.moves), reverse=True):
+        if child not in moved and allowed(child, parent):
+            parents[child], scores[child] = (parent,), round(score, 4)
+            moved.add(child)
+    olds = [sense for id, sense in current.items() if id in scores]
+    news = (replace(old, parents=parents[old.id], parent_score=scores[old.id], parents_by="model") for old in olds)
+    lexicon.save(zip(olds, news, strict=True), run)
+
+
 def _free(sense: Sense) -> bool:
-    return not (sense.reviewed or sense.placed)
+    return sense.status == "predicted" and not sense.placed
 
 
 def _told_apart(one: Sense, other: Sense) -> bool:
@@ -83,18 +112,67 @@ def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
     return list(groups.values())
 
 
-def propose(group: list[Sense], scorer: hierarchy.PairScorer, similarity: TreeSimilarity, tree: bool) -> list[Link]:
-    terms = {sense.id: hierarchy.Term(sense.words[0], sense.definition, sense.id) for sense in group}
-    free = [terms[sense.id] for sense in group if _free(sense)]
-    fixed = [(terms[s.id], terms[parent]) for s in group if not _free(s) for parent in s.parents if parent in terms]
-    if len(fixed) > len(free) and not tree:  # mostly people's work, which says more than a guess at the whole would
-        places = hierarchy.Taxonomy(fixed, terms.values(), scorer).attach(free, 1)
-        return [(p.score, term.id, p.parent.id) for term, p in zip(free, places, strict=True) if p.parent]
-    if isinstance(scorer, NeuralScorer):
-        scorer = TreeGuided(scorer, {sense.id: sense.tree for sense in group}, similarity)
-    edges = hierarchy.build(terms.values(), tree=tree, scorer=scorer).edges
-    links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
-    return links if tree else trusted(links, len(terms))
+class _Group:
+    """One hierarchy, in which some entries are new."""
+
+    def __init__(
+        self, lexicon: Lexicon, senses: list[Sense], waiting: Collection[str], scorer: hierarchy.PairScorer
+    ) -> None:
+        self.lexicon, self.scorer = lexicon, scorer
+        self.senses = {sense.id: sense for sense in senses}
+        self.terms = {sense.id: hierarchy.Term(sense.words[0], sense.definition, sense.id) for sense in senses}
+        self.new = [id for id in self.senses if id in waiting]
+        self.old = {id: sense for id, sense in self.senses.items() if id not in waiting}
+
+    def propose(self, tree: bool) -> Proposal:
+        if tree and sum(not sense.parents for sense in self.old.values()) != 1:
+            return Proposal(*self._among({id for id, sense in self.senses.items() if _free(sense)}, tree))
+        if len(self.old) < len(self.new) and not any(sense.status == "imported" for sense in self.old.values()):
+            # A guess at the whole says more than the few entries that are there.
+            links, new = self._built(self.terms, tree), set(self.new)
+            return Proposal([link for link in links if link[1] in new], new, self._moves(links, {}))
+        return self._attached(tree)
+
+    def _among(self, free: set[str], tree: bool) -> tuple[list[Link], set[str]]:
+        return [link for link in self._built(self.terms, tree) if link[1] in free], free
+
+    def _built(self, ids: Iterable[str], tree: bool = False) -> list[Link]:
+        terms, scorer = [self.terms[id] for id in ids], self.scorer
+        if isinstance(scorer, NeuralScorer):
+            trees = {term.id: self.senses[term.id].tree for term in terms}
+            scorer = TreeGuided(scorer, trees, self.lexicon.tree_similarity)
+        edges = hierarchy.build(terms, tree=tree, scorer=scorer).edges
+        links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
+        return links if tree else trusted(links, len(terms))
+
+    def _attached(self, tree: bool) -> Proposal:
+        terms, old = self.terms, self.old
+        edges = [(terms[id], terms[parent]) for id, sense in old.items() for parent in sense.parents if parent in terms]
+        # A model has no habits to learn from its own guesses.
+        chosen = sum(not _free(sense) for sense in old.values() if sense.parents)
+        taxonomy = hierarchy.Taxonomy(edges, [terms[id] for id in old], self.scorer, learn=2 * chosen > len(edges) / 2)
+        new = [terms[id] for id in self.new]
+        places = dict(zip(self.new, taxonomy.attach(new, NEAR_PARENTS), strict=True))
+        links = [
+            (place.score, id, place.candidates[0][0].id)
+            for id, place in places.items()
+            if place.parent or (tree and place.candidates)
+        ]
+        near = {term.id for place in places.values() for term, _ in place.candidates}
+        if any(map(_free, old.values())):
+            below = [term.id for found in taxonomy.likely_children(new, NEAR_CHILDREN) for term in found]
+            movable = [id for id in below if _free(self.senses[id])]
+            near |= {*movable, *(parent for id in movable for parent in self.senses[id].parents if parent in terms)}
+        moves = self._moves(self._built(near.union(self.new)), {id: score for score, id, _ in links})
+        return Proposal(links, set(self.new), moves)
+
+    def _moves(self, links: list[Link], attached: dict[str, float]) -> list[Link]:
+        new = set(self.new)
+        return [
+            (score, child, parent)
+            for score, child, parent in links
+            if parent in new and score >= TO_NEW_PARENT and (child not in new or attached)
+        ]
 
 
 def trusted(links: list[Link], size: int) -> list[Link]:

@@ -2,12 +2,15 @@
 
 import json
 from collections import Counter
+from itertools import product
 from typing import Any, Literal
 
 from lexarbor.errors import UsageError
 from lexarbor.lexicon import patterns
-from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos
-from lexarbor.lexicon.sense import STATUSES, Sense, parsed, status_of
+from lexarbor.lexicon.checks import status_of
+from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos, unaccented
+from lexarbor.lexicon.schema import FORMER, LABEL, UNACCENTED
+from lexarbor.lexicon.sense import STATUSES, Sense, parsed
 from lexarbor.lexicon.store import NotFoundError, Store
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
@@ -16,6 +19,7 @@ from lexarbor.text import simplified
 Order = Literal["added", "newest", "confidence", "word"]
 
 KEPT = "status != 'rejected'"
+_APPROVED = "status IN ('accepted', 'edited', 'imported') AND kdml != '' AND tree_by != 'model'"
 _ORDERS = {"added": "n", "newest": "n DESC", "confidence": "confidence, n", "word": "words COLLATE NOCASE, n"}
 _BELOW = """id IN (WITH RECURSIVE below(id) AS (
     SELECT child FROM edges WHERE parent = ? UNION SELECT child FROM edges JOIN below ON parent = below.id
@@ -29,25 +33,33 @@ _CHILDREN = f"""(SELECT count(*) FROM edges JOIN entries AS below ON below.id = 
 
 class Queries(Store):
     def counts(self) -> dict[str, int]:
-        """How many entries have each status."""
-        return dict.fromkeys(STATUSES, 0) | dict(self._query("SELECT status, count(*) FROM entries GROUP BY status"))
+        """How many entries have each status. `imported` is listed only where there are any."""
+        always = {status: 0 for status in STATUSES if status != "imported"}
+        return always | dict(self._query("SELECT status, count(*) FROM entries GROUP BY status"))
 
     def senses(self, word: str, pos: str = "") -> list[Sense]:
-        """The entries of a word, or else of its base form."""
+        """The entries of a word, or else of the word with other accents, or else of its base form."""
         form, pos = folded(word), part_of_speech(pos)
-        for candidate, classes in ((form, ANY_POS), *base_forms(form)):
-            kept = (s for s in self._spelled(candidate) if s.status != "rejected" and pos in ("", s.pos))
-            if found := [sense for sense in kept if likely_pos(sense.pos, sense.definition) in classes]:
-                return found
+        itself, bases = [(form, ANY_POS)], base_forms(form)
+        for forms, accents in product((itself, bases), (True, False)):
+            for candidate, classes in forms:
+                kept = (s for s in self.spelled(candidate, accents) if s.status != "rejected" and pos in ("", s.pos))
+                if found := [sense for sense in kept if likely_pos(sense.pos, sense.definition) in classes]:
+                    return sorted(found, key=lambda sense: word not in sense.words)
         return []
 
-    def _spelled(self, form: str) -> list[Sense]:
-        return self._select("WHERE id IN (SELECT entry FROM words WHERE form = ?) ORDER BY n", form)
+    def spelled(self, form: str, accents: bool = True) -> list[Sense]:
+        """The entries that have a label with this folded form, in any language."""
+        wanted = (form, LABEL) if accents else (unaccented(form), UNACCENTED)
+        return self._select("WHERE id IN (SELECT entry FROM words WHERE form = ? AND kind <= ?) ORDER BY n", *wanted)
 
     def entry(self, name: str) -> Sense:
         """The entry with this id, or the only one with this very word; a rejected one only if there is no other."""
-        found = [sense] if (sense := self.get(name)) else self._spelled(folded(name))
+        found = (
+            [sense] if (sense := self.get(name)) else self.spelled(folded(name)) or self.spelled(folded(name), False)
+        )
         found = [sense for sense in found if sense.status != "rejected"] or found
+        found = [sense for sense in found if name in sense.words] or found  # mW, where there is MW too
         if not found:
             raise NotFoundError(f"no entry has the id or word {name!r}")
         if len(found) > 1:
@@ -84,7 +96,7 @@ class Queries(Store):
             conditions.append((_BELOW, self.entry(under).id))
         ranking, ranked = _ORDERS[order], []
         if text := text.strip():
-            words = "id IN (SELECT entry FROM words WHERE {})".format
+            words = f"id IN (SELECT entry FROM words WHERE kind != {FORMER} AND {{}})".format
             either = f"({words('instr(form, ?)')} OR id = ? OR definition LIKE ? ESCAPE '\\')"
             conditions.append((either, folded(text) or text, text, _like(text)))
             if order == "added":  # the word itself first, then words that start with it
@@ -113,6 +125,24 @@ class Queries(Store):
         """The entries that wait for review, least confident first."""
         return self.find(status="predicted", order="confidence", limit=limit, offset=offset)
 
+    def undrafted(self, again: bool = False, imported: bool = False) -> list[Sense]:
+        """The unreviewed entries that have a definition and no tree; with `again`, a named model's tree too."""
+        statuses = "('predicted', 'imported')" if imported else "('predicted')"
+        lacking = "kdml = '' OR tree_by = 'model' AND model != ''" if again else "kdml = '' AND error = ''"
+        return self._select(
+            f"WHERE status IN {statuses} AND definition != '' AND NOT deprecated AND ({lacking}) ORDER BY n"
+        )
+
+    def approved(self) -> list[Sense]:
+        """The entries whose tree a person or a source stands by."""
+        return self._select(f"WHERE {_APPROVED} ORDER BY n")
+
+    def unplaced(self, again: bool = False) -> list[Sense]:
+        """The entries that wait for a parent, or whose parent was rejected; with `again`, all that a model may move."""
+        waiting = "1" if again else f"parent_score IS NULL OR id IN ({_ORPHANS})"
+        free = "status = 'predicted' AND parents_by IN ('', 'model') AND words != '[]' AND NOT deprecated"
+        return self._select(f"WHERE {free} AND ({waiting}) ORDER BY n")
+
     def children(self, id: str | None = None, limit: int | None = None, offset: int = 0) -> list[Sense]:
         """The entries directly below one, or the roots; those with most children first."""
         where = ("id IN (SELECT child FROM edges WHERE parent = ?)", id) if id else (_ROOT,)
@@ -132,7 +162,7 @@ class Queries(Store):
 
     def vocabulary(self) -> tuple[list[str], list[str]]:
         """The labels and the roles in the trees that people made or accepted."""
-        rows = self._query("SELECT DISTINCT kdml FROM entries WHERE status IN ('accepted', 'edited') AND kdml != ''")
+        rows = self._query(f"SELECT DISTINCT kdml FROM entries WHERE {_APPROVED}")
         nodes = [node for (kdml,) in rows for tree in parsed(kdml) for node in tree.nodes()]
         return sorted({node.head for node in nodes}), sorted({node.role for node in nodes if node.role})
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.sense import Sense, clean_kdml, clean_words, closes_cycle, decided, split_words, status_of
+from lexarbor.lexicon.checks import cleaned, cycle_error
+from lexarbor.lexicon.decisions import decided, moved
+from lexarbor.lexicon.runs import restored, standing, touched, without_parents
+from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Store
-from lexarbor.sememes.entries import part_of_speech
 
 
 class ConflictError(DataError):
@@ -30,29 +31,28 @@ class Review(Store):
         pos: str | None = None,
         definition: str | None = None,
         parents: Sequence[str] | None = None,
+        language: str | None = None,
     ) -> Sense:
-        """Accept, reject, edit or move an entry, and return it. Changing its content makes it `edited`.
+        """Accept, reject, edit or move an entry, and return it.
 
+        A tree of one's own makes it `edited`. New words or a new definition leave an unreviewed entry in the queue,
+        with a fresh draft.
         Given the `revision` that was read, an entry that someone else has changed since raises `ConflictError`.
         """
-        given: list[tuple[str, Any, Any]] = [
-            ("status", status, status_of),
-            ("kdml", kdml, clean_kdml),
-            ("words", words, split_words if isinstance(words, str) else clean_words),
-            ("pos", pos, part_of_speech),
-            ("definition", definition, str.strip),
-            ("parents", [parents] if isinstance(parents, str) else parents, lambda ids: tuple(dict.fromkeys(ids))),
-        ]
-        changes = {name: clean(value) for name, value, clean in given if value is not None}
+        texts = {"words": words, "pos": pos, "definition": definition, "language": language}
+        changes = cleaned({**texts, "status": status, "kdml": kdml, "parents": parents})
         with self.transaction():
             old = self._as_read(id, revision)
-            new = decided(old, changes)
+            new = self.redrafted([(old, decided(old, changes))])[0][1]
             if parents is not None:  # choosing the parents that it has is a decision too
-                new = replace(new, placed=True, parent_score=None)
-            if new.words != old.words and not new.words:
-                raise DataError("an entry needs a word")
-            action = "move" if changes.keys() == {"parents"} else _ACTIONS[new.status]
-            return self._commit(old, new, action)
+                new = moved(new, new.parents)
+            if changes.keys() == {"parents"}:
+                return self._commit(old, new, "move")
+            return self._commit(old, new, _ACTIONS[new.status] if new.status != old.status else "edit")
+
+    def redrafted(self, changes: list[tuple[Sense | None, Sense]]) -> list[tuple[Sense | None, Sense]]:
+        """`changes`, with a fresh tree for each entry that was reworded. That takes a model, which `Lexicon` has."""
+        return changes
 
     def accept(self, id: str, *, revision: int | None = None) -> Sense:
         return self.update(id, revision=revision, status="accepted")
@@ -63,15 +63,14 @@ class Review(Store):
     def undo(self, id: str, *, revision: int | None = None) -> Sense:
         """Take back the latest decision on an entry. Called again, it takes back the one before."""
         with self.transaction():
-            old, standing = self._as_read(id, revision), list[Sense]()
-            for change in self.history(id):
-                if change.action == "undo":
-                    standing.pop()
-                elif change.before and change.action != "grow":
-                    standing.append(change.before)
-            if not standing:
+            old = self._as_read(id, revision)
+            if not (changes := standing(self.history(id), old)):
                 raise DataError(f"{old.name}: nothing to undo")
-            return self._commit(old, replace(standing[-1], revision=-1), "undo")
+            change, after = changes[-1]
+            assert change.before
+            new = restored(change.before, old, touched(change.before, after))
+            new = without_parents(new, set(new.parents) - self.revisions(new.parents).keys())
+            return self._commit(old, replace(new, revision=-1), "undo")
 
     def _as_read(self, id: str, revision: int | None) -> Sense:
         if (sense := self[id]).revision != revision and revision is not None:
@@ -81,9 +80,9 @@ class Review(Store):
     def _commit(self, old: Sense, new: Sense, action: str) -> Sense:
         for parent in set(new.parents) - set(old.parents):
             if closes_cycle(new.id, parent, lambda id: self[id].parents):
-                raise DataError(f"{self[parent].name} cannot be the parent: it is this entry or lies below it")
+                raise cycle_error(new, self[parent])
         self.save([(old, new)], action)
         return self[new.id]
 
 
-_ACTIONS = {"accepted": "accept", "edited": "edit", "rejected": "reject", "predicted": "reopen"}
+_ACTIONS = {"accepted": "accept", "edited": "edit", "rejected": "reject", "predicted": "reopen", "imported": "reopen"}

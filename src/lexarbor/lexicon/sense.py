@@ -1,4 +1,4 @@
-"""An entry of the lexicon, and what a person's decision does to it."""
+"""An entry of the lexicon."""
 
 import hashlib
 import re
@@ -7,21 +7,27 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal, get_args
 
-from lexarbor.errors import DataError
 from lexarbor.lexicon.forms import folded
-from lexarbor.sememes.tree import Tree, parse_kdml, write_kdml
+from lexarbor.lexicon.languages import Labels, shown_definition, shown_words, with_definition, with_words
+from lexarbor.sememes.tree import Tree, parse_kdml
+from lexarbor.text import language_tag
 
-Status = Literal["predicted", "accepted", "edited", "rejected"]
+Status = Literal["predicted", "accepted", "edited", "rejected", "imported"]
 STATUSES: tuple[Status, ...] = get_args(Status)
-CONTENT = ("words", "pos", "definition", "kdml")
+APPROVED = ("accepted", "edited")
 
-_BETWEEN_WORDS = re.compile(r"[，、]|(?<!\d),|,(?!\d)")  # 1,2-dichloroethane is one word
+Author = Literal["", "model", "source", "person"]
+"""Who decided a part of an entry; "" if no one has yet. Each may overrule those before it."""
+AUTHORS: tuple[Author, ...] = get_args(Author)
+SETTLED = ("source", "person")
+"""The authors whose work no model changes."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sense:
     id: str
     words: tuple[str, ...] = ()
+    """The `labels` in the entry's own language. English and Chinese ones are shown together."""
     pos: str = ""
     definition: str = ""
     kdml: str = ""
@@ -31,13 +37,33 @@ class Sense:
     status: Status = "predicted"
     parents: tuple[str, ...] = ()
     parent_score: float | None = None
-    placed: bool = False
-    """The parents are a person's choice, even if the tree still waits for review."""
     error: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """The other columns of the row that it came from."""
     revision: int = 0
     """Counts the changes to this entry; 0 if it is in no lexicon."""
+    language: str = ""
+    labels: Labels = field(default_factory=dict, hash=False)
+    """By language tag, the preferred one first. They follow `words`, as `definitions` follow `definition`."""
+    definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
+    text_by: Author = ""
+    tree_by: Author = ""
+    parents_by: Author = ""
+    source: str = field(default="", compare=False)
+    """The name of the source that it first came from."""
+    deprecated: bool = False
+    ili: str = ""
+    relations: Labels = field(default_factory=dict, hash=False)
+    """The ids of the entries to which it has other relations than is-a, by relation."""
+    frequency: float | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.language or self.labels or self.definitions):
+            object.__setattr__(self, "language", language_tag(self.definition or " ".join(self.words)))
+        if len(self.labels) != 1 or self.labels.get(self.language) != self.words:
+            object.__setattr__(self, "labels", with_words(self.labels, self.words, self.language))
+        if self.definitions.get(self.language) != self.definition:
+            object.__setattr__(self, "definitions", with_definition(self.definitions, self.definition, self.language))
 
     @property
     def word(self) -> str:
@@ -61,55 +87,58 @@ class Sense:
 
     @property
     def reviewed(self) -> bool:
-        return self.status != "predicted"
+        return self.status not in ("predicted", "imported")
+
+    @property
+    def placed(self) -> bool:
+        """The parents are a person's or a source's choice, even if the tree still waits for review."""
+        return self.parents_by in SETTLED
+
+    def value(self, name: str) -> Any:
+        """A field, or the text in one language: `word@de`, `definition@de`."""
+        kind, tagged, tag = name.partition("@")
+        if not tagged:
+            return getattr(self, name)
+        return self.labels.get(tag, ()) if kind == "word" else self.definitions.get(tag, "")
+
+    def with_values(self, values: Mapping[str, Any]) -> "Sense":
+        """With new values under the names that `value` takes. A new `language` is that of the texts it has."""
+        fields = {name: value for name, value in values.items() if "@" not in name}
+        if len(fields) == len(values) and "language" not in fields:
+            return replace(self, **fields)
+        language = fields.get("language", self.language)
+        texts: dict[str, dict[str, Any]] = {"word": dict(self.labels), "definition": dict(self.definitions)}
+        for kind, by_tag in texts.items():
+            if language not in by_tag and self.language in by_tag:
+                by_tag[language] = by_tag.pop(self.language)
+            by_tag |= {name.partition("@")[2]: text for name, text in values.items() if name.startswith(f"{kind}@")}
+        labels, definitions = ({tag: text for tag, text in by_tag.items() if text} for by_tag in texts.values())
+        return replace(self, **(text_fields(labels, definitions, language) | fields))
 
 
 parsed = lru_cache(maxsize=50_000)(parse_kdml)
 
 
-def clean_kdml(text: str) -> str:
-    """One spelling for each tree, so that equal trees are equal text."""
-    return write_kdml(parsed(text)) if text.strip() else ""
+def text_fields(labels: Labels, definitions: Mapping[str, str], language: str) -> dict[str, Any]:
+    """The fields of a `Sense` that has these texts."""
+    shown = {"words": shown_words(labels, language), "definition": shown_definition(definitions, language)}
+    return {"labels": labels, "definitions": definitions, "language": language, **shown}
 
 
-def split_words(text: str) -> tuple[str, ...]:
-    return clean_words(_BETWEEN_WORDS.split(text))
-
-
-def clean_words(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word for part in words if (word := " ".join(part.split()))))
+def tagged_texts(sense: Sense) -> dict[str, Any]:
+    """All labels and definitions, under the names that `Sense.value` takes."""
+    labels = {f"word@{tag}": words for tag, words in sense.labels.items()}
+    return labels | {f"definition@{tag}": text for tag, text in sense.definitions.items()}
 
 
 def content_id(sense: Sense) -> str:
-    """The id of a row that has none, such as `teacher-3fa2c1d0`. The same row always gets the same one."""
+    """An id for a row that has none, such as `teacher-3fa2c1d0`."""
     words = [folded(word) for word in sense.words]
     meaning = " ".join(sense.definition.split()) or sense.kdml
     content = (words, sense.pos, meaning, *filter(None, [sense.group]))
     digest = hashlib.sha256(repr(content).encode("utf-8")).hexdigest()
     name = re.sub(r"\W+", "_", words[0]).strip("_")[:30] if words else ""
     return f"{name or 'sense'}-{digest[:8]}"
-
-
-def same_word(one: Sense, other: Sense) -> bool:
-    """False if both have words and share none: then one id is being used for two things."""
-    return not (one.words and other.words) or not set(map(folded, one.words)).isdisjoint(map(folded, other.words))
-
-
-def decided(sense: Sense, changes: Mapping[str, Any]) -> Sense:
-    """`sense` after a person's changes to its content, parents or status."""
-    changes = {name: value for name, value in changes.items() if value != getattr(sense, name)}
-    if "definition" in changes:
-        changes["error"] = ""
-    if changes.keys() == {"definition", "error"} and not (sense.definition or sense.kdml or sense.reviewed):
-        changes["parent_score"] = None  # it only gets what it lacked, and still waits for `grow`
-    elif not changes.keys().isdisjoint(CONTENT) and changes.get("status", sense.status) != "rejected":
-        first_tree = not sense.kdml and changes.get("status") == "accepted"
-        changes["status"] = "accepted" if first_tree else "edited"
-    if "kdml" in changes:
-        changes |= {"confidence": None, "model": "", "error": ""}
-    if "parents" in changes:
-        changes |= {"placed": True, "parent_score": None}
-    return replace(sense, **changes)
 
 
 def closes_cycle(child: str, parent: str, parents_of: Callable[[str], Iterable[str]]) -> bool:
@@ -120,10 +149,3 @@ def closes_cycle(child: str, parent: str, parents_of: Callable[[str], Iterable[s
         seen |= above
         waiting += above
     return child in seen
-
-
-def status_of(text: str) -> Status:
-    for status in STATUSES:
-        if text.lower() in (status, status.removesuffix("ed")):
-            return status
-    raise DataError(f"unknown status {text!r}: use {', '.join(STATUSES)}")

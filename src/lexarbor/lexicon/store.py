@@ -3,49 +3,25 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, fields
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.lexicon.forms import folded
+from lexarbor.lexicon import schema
+from lexarbor.lexicon.migration import migrate
+from lexarbor.lexicon.schema import APPLICATION, COLUMNS, FORMAT, as_json, as_row, as_sense
 from lexarbor.lexicon.sense import Sense
-from lexarbor.records import StrPath, atomic_file
+from lexarbor.records import StrPath
 from lexarbor.records.files import check_input
 from lexarbor.records.write import FORMATS
 
-FORMAT = 1
-APPLICATION = 0x4C584152  # "LXAR"
 WAIT_SECONDS = 60
-
-# `words` and `edges` are indexes of the JSON lists in `entries`. History keeps the state that each change replaced.
-_SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE entries (
-    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, words TEXT NOT NULL, pos TEXT NOT NULL, definition TEXT NOT NULL,
-    kdml TEXT NOT NULL, confidence REAL, model TEXT NOT NULL, status TEXT NOT NULL, parents TEXT NOT NULL,
-    parent_score REAL, placed INTEGER NOT NULL, error TEXT NOT NULL, extra TEXT NOT NULL, revision INTEGER NOT NULL);
-CREATE INDEX entries_by_tree ON entries (kdml);
-CREATE INDEX entries_by_confidence ON entries (status, confidence);
-CREATE TABLE words (form TEXT, entry TEXT, PRIMARY KEY (form, entry)) WITHOUT ROWID;
-CREATE TABLE edges (parent TEXT, child TEXT, PRIMARY KEY (parent, child)) WITHOUT ROWID;
-CREATE TABLE history (
-    n INTEGER PRIMARY KEY, entry TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL, before TEXT);
-CREATE INDEX history_by_entry ON history (entry);
-COMMIT;
-"""
-_FIELDS = [field.name for field in fields(Sense)]
-_COLUMNS = ", ".join(_FIELDS)
-_UPSERT = (
-    f"INSERT INTO entries ({_COLUMNS}) VALUES ({', '.join('?' * len(_FIELDS))}) "
-    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in _FIELDS[1:])}"
-)
-_json = json.JSONEncoder(ensure_ascii=False).encode
+LISTED = "IN (SELECT value FROM json_each(?))"
 
 
 class NotFoundError(DataError, KeyError):
@@ -64,42 +40,104 @@ class Change:
     action: str
     before: Sense | None
     """None when the change made the entry."""
+    run: int | None = None
+    """The import or grow that it was part of."""
+    reviewer: str = ""
+    undone: int = 0
+    """The run that undid its run, if one has."""
+
+
+@dataclass(slots=True)
+class Run:
+    """Changes that are reported and undone together. It gets its `number` with the first of them."""
+
+    action: str
+    file: str = ""
+    number: int | None = None
+    time: str = ""
+    reviewer: str = ""
+    undone: bool = False
+    entries: int = 0
 
 
 class Store:
     """Entries by id. A change is on disk when its call returns. Threads and processes may share a lexicon."""
 
-    def __init__(self, path: StrPath | None, *, create: bool = False) -> None:
-        """Open the lexicon at `path`; with `create`, start one if there is none. None is a lexicon in memory."""
-        self.path = Path(path) if path else None
+    def __init__(
+        self, path: StrPath | None, *, create: bool = False, scratch: bool = False, reviewer: str = ""
+    ) -> None:
+        """Open the lexicon at `path`; with `create`, start one if there is none. None is a lexicon in memory.
+
+        With `scratch`, work on a copy in memory and leave the file as it is. `reviewer` is recorded with each change.
+        """
+        self.path, self.reviewer = Path(path) if path else None, reviewer
         self._lock = threading.RLock()
+        self._unwritable = ""
+        file = self.path
         with self._guarded():
-            if self.path:
-                if create and not (self.path.exists() and self.path.stat().st_size):
-                    _create(self.path)
-                check_input(self.path)
-            self._db = sqlite3.connect(
-                self.path.resolve() if self.path else ":memory:", WAIT_SECONDS, isolation_level=None,
-                check_same_thread=False,
-            )  # fmt: skip
+            if file and create and _is_new(file):
+                _check_name(file)
+                if scratch:
+                    file = None
+                else:
+                    file.resolve().parent.mkdir(parents=True, exist_ok=True)
+            elif file:
+                check_input(file)
+            self._db = _connect(file)
         try:
             with self._guarded():
-                if not self.path:
-                    self._db.executescript(_SCHEMA)
+                if create or not file:
+                    self._create_tables(file)
                 self._check_format()
-                # A rollback journal, not WAL: the lexicon stays one file, which can be copied or kept on a share.
-                self._db.execute("PRAGMA synchronous = EXTRA")
-                self._db.execute("PRAGMA trusted_schema = OFF")
-                self._db.execute("PRAGMA cache_size = -65536")
+                if scratch:
+                    self._move_to_memory()
+                self._upgrade()
         except DataError:
             self.close()
             raise
 
+    def _create_tables(self, file: Path | None) -> None:
+        """In the file itself and under SQLite's lock, so that of several processes only the first does it."""
+        self._query("PRAGMA application_id")  # a read rolls back a creation that was killed
+        if not file or _is_new(file):
+            with self.transaction():
+                if not self._query("SELECT 1 FROM sqlite_master"):
+                    schema.create_tables(self._db)
+
+    def _format(self) -> int:
+        return int(self._query("PRAGMA user_version")[0][0])
+
     def _check_format(self) -> None:
-        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+        if self._query("PRAGMA application_id")[0][0] != APPLICATION:
             raise DataError(f"{self.path} is not a lexicon")
-        if (found := self._db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+        if (found := self._format()) > FORMAT:
             raise DataError(f"{self.path} has format {found}, and this lexarbor reads up to {FORMAT}: upgrade lexarbor")
+
+    def _upgrade(self) -> None:
+        """A file that cannot be written still answers queries, from a copy in memory."""
+        if self._format() == FORMAT:
+            return
+        try:
+            self._migrate()
+        except StorageError as error:
+            self._move_to_memory()
+            self._migrate()
+            self._unwritable = f"{error}, so it cannot be brought to format {FORMAT} and changed"
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            if self._format() < FORMAT:  # another process may have been quicker
+                migrate(self._db)
+
+    def _move_to_memory(self) -> None:
+        copy = self._copy()
+        self._db.close()
+        self._db = copy
+
+    def _copy(self) -> sqlite3.Connection:
+        with self._guarded():
+            self._db.backup(copy := _connect(None))
+        return copy
 
     def close(self) -> None:
         with self._lock:
@@ -124,15 +162,17 @@ class Store:
                 raise StorageError(f"{self.path}: {error}") from error
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
         """All of the block's changes or none, with no one else's between its reads and its writes."""
         with self._guarded():
+            if self._unwritable:
+                raise StorageError(self._unwritable)
             if self._db.in_transaction:
-                yield
+                yield self._db
                 return
             self._db.execute("BEGIN IMMEDIATE")
             try:
-                yield
+                yield self._db
                 self._db.execute("COMMIT")
             finally:
                 if self._db.in_transaction:
@@ -143,14 +183,14 @@ class Store:
             return self._db.execute(sql, values).fetchall()
 
     def _select(self, clauses: str, *values: Any) -> list[Sense]:
-        return [_sense(row) for row in self._query(f"SELECT {_COLUMNS} FROM entries {clauses}", *values)]
+        return [as_sense(row) for row in self._query(f"SELECT {COLUMNS} FROM entries {clauses}", *values)]
 
     def __len__(self) -> int:
         return int(self._query("SELECT count(*) FROM entries")[0][0])
 
     def __iter__(self) -> Iterator[Sense]:
         """Every entry as it is now, rejected ones too, in the order they were added."""
-        return map(_sense, self._query(f"SELECT {_COLUMNS} FROM entries ORDER BY n"))
+        return map(as_sense, self._query(f"SELECT {COLUMNS} FROM entries ORDER BY n"))
 
     def __contains__(self, id: str) -> bool:
         return self.get(id) is not None
@@ -163,65 +203,94 @@ class Store:
     def get(self, id: str) -> Sense | None:
         return next(iter(self._select("WHERE id = ?", id)), None)
 
-    def revisions(self, ids: Sequence[str]) -> dict[str, int]:
-        return dict(
-            self._query("SELECT id, revision FROM entries WHERE id IN (SELECT value FROM json_each(?))", _json(ids))
-        )
+    def many(self, ids: Iterable[str]) -> dict[str, Sense]:
+        """Those of `ids` that are entries, in the order they were added."""
+        return {sense.id: sense for sense in self._select(f"WHERE id {LISTED} ORDER BY n", as_json(list(ids)))}
+
+    def revisions(self, ids: Iterable[str] | None = None) -> dict[str, int]:
+        if ids is None:
+            return dict(self._query("SELECT id, revision FROM entries"))
+        return dict(self._query(f"SELECT id, revision FROM entries WHERE id {LISTED}", as_json(list(ids))))
 
     def history(self, id: str) -> list[Change]:
         """The changes to an entry, oldest first."""
-        rows = self._query("SELECT time, action, before FROM history WHERE entry = ? ORDER BY n", id)
-        return [Change(time, action, before and _sense(json.loads(before))) for time, action, before in rows]
+        return self.histories([id])[id]
+
+    def histories(self, ids: Iterable[str]) -> dict[str, list[Change]]:
+        found: dict[str, list[Change]] = defaultdict(list)
+        for id, time, action, before, run, reviewer, undone in self._query(
+            "SELECT entry, history.time, history.action, before, run, history.reviewer, undone_by "
+            f"FROM history LEFT JOIN runs ON run = runs.n WHERE entry {LISTED} ORDER BY history.n",
+            as_json(list(ids)),
+        ):
+            if not before:  # an entry that was removed may have had this id
+                found[id] = []
+            found[id].append(Change(time, action, before and as_sense(json.loads(before)), run, reviewer, undone or 0))
+        return found
 
     @property
     def changes(self) -> int:
         """A number that grows with every change to the lexicon, from any process."""
         return int(self._query("SELECT coalesce(max(n), 0) FROM history")[0][0])
 
-    def save(self, changes: Iterable[tuple[Sense | None, Sense]], action: str) -> None:
+    def save(self, changes: Iterable[tuple[Sense | None, Sense | None]], action: str | Run) -> None:
         """Write (stored state, new state) pairs, unchecked. Read the stored state in the same transaction."""
-        pairs = [(old, new) for old, new in changes if old != new]
-        replaced = [old for old, _ in pairs if old]
-        time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        with self.transaction():
-            run = self._db.executemany
-            run(_UPSERT, (_row(new, old.revision + 1 if old else new.revision or 1) for old, new in pairs))
-            run("DELETE FROM words WHERE form = ? AND entry = ?", _words(replaced))
-            run("DELETE FROM edges WHERE parent = ? AND child = ?", _edges(replaced))
-            run("INSERT OR IGNORE INTO words VALUES (?, ?)", _words([new for _, new in pairs]))
-            run("INSERT OR IGNORE INTO edges VALUES (?, ?)", _edges([new for _, new in pairs]))
-            run(
-                "INSERT INTO history (entry, time, action, before) VALUES (?, ?, ?, ?)",
-                ((new.id, time, action, old and _json(_row(old, old.revision))) for old, new in pairs),
+        if not (pairs := [(old, new) for old, new in changes if old != new]):
+            return
+        with self.transaction() as db:
+            name, run = (action, None) if isinstance(action, str) else (action.action, self.number(action))
+            schema.write_entries(db, pairs)
+            time = _now()
+            db.executemany(
+                "INSERT INTO history (entry, time, action, before, run, reviewer) VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    (sense.id, time, name, old and as_json(as_row(old, old.revision)), run, self.reviewer)
+                    for old, new in pairs
+                    if (sense := old or new)
+                ),
             )
 
+    def compact(self) -> None:
+        """Drop what the models have read, which the next grow reads again, and give the free space back."""
+        with self.transaction() as db:
+            db.execute("DELETE FROM readings")
+        self._query("VACUUM")
 
-def _create(path: Path) -> None:
+    def number(self, run: Run) -> int:
+        """The run's number. A run that never asks for one has changed nothing, and leaves no trace."""
+        if run.number is None:
+            with self.transaction() as db:
+                run.time, run.reviewer = _now(), self.reviewer
+                values = (run.time, run.action, run.file, run.reviewer)
+                sql = "INSERT INTO runs (time, action, file, reviewer) VALUES (?, ?, ?, ?)"
+                run.number = db.execute(sql, values).lastrowid
+        assert run.number
+        return run.number
+
+
+def _connect(file: Path | None) -> sqlite3.Connection:
+    name = file.resolve() if file else ":memory:"
+    db = sqlite3.connect(name, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        # A rollback journal, not WAL: the lexicon stays one file, which can be copied or kept on a share.
+        db.execute("PRAGMA synchronous = EXTRA")
+        db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
+        db.execute("PRAGMA trusted_schema = OFF")
+        db.execute("PRAGMA cache_size = -65536")
+    except sqlite3.DatabaseError:
+        db.close()
+        raise
+    return db
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _is_new(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _check_name(path: Path) -> None:
     if path.suffix.lower() in FORMATS:
         raise UsageError(f"{path}: a lexicon is a database; name it {path.stem}.db, and export it to {path.suffix}")
-    with atomic_file(path) as partial, closing(sqlite3.connect(partial)) as db:
-        db.executescript("PRAGMA journal_mode = MEMORY;" + _SCHEMA)
-
-
-def _words(senses: Sequence[Sense]) -> Iterator[tuple[str, str]]:
-    return ((folded(word), sense.id) for sense in senses for word in sense.words)
-
-
-def _edges(senses: Sequence[Sense]) -> Iterator[tuple[str, str]]:
-    return ((parent, sense.id) for sense in senses for parent in sense.parents)
-
-
-def _row(sense: Sense, revision: int) -> tuple[Any, ...]:
-    return (
-        sense.id, _json(sense.words), sense.pos, sense.definition, sense.kdml, sense.confidence, sense.model,
-        sense.status, _json(sense.parents), sense.parent_score, sense.placed, sense.error, _json(sense.extra), revision,
-    )  # fmt: skip
-
-
-def _sense(row: Sequence[Any]) -> Sense:
-    id, words, pos, definition, kdml, confidence, model, status, parents, score, placed, error, extra, revision = row
-    words, parents, extra = json.loads(f"[{words},{parents},{extra}]")
-    return Sense(
-        id, tuple(words), pos, definition, kdml, confidence, model, status, tuple(parents), score, bool(placed),
-        error, extra, revision,
-    )  # fmt: skip

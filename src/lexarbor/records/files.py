@@ -16,6 +16,7 @@ from lexarbor.errors import DataError, UsageError
 StrPath = str | os.PathLike[str]
 
 MAX_LINE = 1_000_000
+MAX_WHOLE_FILE = 1_000_000_000
 COMPRESSION = {".gz": "gzip", ".xz": "lzma"}
 
 
@@ -40,6 +41,21 @@ def check_input(path: StrPath) -> None:
         raise UsageError(f"{path} is a folder, not a file")
     if not Path(path).exists():
         raise UsageError(f"{path}: no such file")
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The whole of a file that is plain, `.gz` or `.xz`; `-` is standard input."""
+    if is_standard(path):
+        return sys.stdin.buffer.read()
+    check_input(path)
+    try:
+        with importlib.import_module(COMPRESSION.get(Path(path).suffix.lower(), "io")).open(path, "rb") as file:
+            content = bytes(file.read(MAX_WHOLE_FILE + 1))
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise DataError(f"{display_name(path)}: cannot be read ({error})") from None
+    if len(content) > MAX_WHOLE_FILE:
+        raise DataError(f"{display_name(path)}: larger than {MAX_WHOLE_FILE // 10**6:,} MB")
+    return content
 
 
 def read_lines(path: StrPath, encoding: str | None = None, *, keep_ends: bool = False) -> Iterator[str]:

@@ -69,6 +69,17 @@ def atomic_file(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> Iterato
         partial.unlink(missing_ok=True)
 
 
+def write_bytes(path: StrPath, content: bytes, inputs: Iterable[StrPath | None] = ()) -> None:
+    """A file that appears whole or not at all; `.gz` and `.xz` compress, `-` is standard output."""
+    if is_standard(path):
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    module = importlib.import_module(COMPRESSION.get(Path(path).suffix.lower(), "io"))
+    with atomic_file(path, inputs) as partial, module.open(partial, "wb") as file:
+        file.write(content)
+
+
 @contextmanager
 def atomic_text(path: StrPath, inputs: Iterable[StrPath | None] = (), *, bom: bool = False) -> Iterator[TextIO]:
     """A UTF-8 text file that appears whole or not at all; `.gz` and `.xz` compress, `-` is standard output."""

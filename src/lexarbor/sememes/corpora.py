@@ -11,7 +11,7 @@ from lexarbor.datasets import dataset_dir
 from lexarbor.errors import DataError, UsageError
 from lexarbor.records import StrPath
 from lexarbor.sememes.entries import Entry, Example, part_of_speech
-from lexarbor.sememes.formats import annotated_rows, read_babelsememe
+from lexarbor.sememes.formats import annotated_rows, is_prediction, read_babelsememe
 from lexarbor.sememes.inputs import entry_language
 from lexarbor.sememes.tree import Tree, parse_tree
 from lexarbor.wordnet import SYNSET_ID, Synset, read_wordnet, synset_id
@@ -77,10 +77,11 @@ def read_examples(
 
     Given `synsets`, every row whose id is one of them takes its text from there.
     """
-    examples, unreadable = [], []
+    examples, unreadable, skipped = [], [], 0
     for row in annotated_rows(path, encoding):
         with row.located():
-            if row.text("status").lower() in ("predicted", "rejected"):  # a lexicon's export has these too
+            if is_prediction(row) or (row.text("status") and not row.text("kdml")):  # as in a lexicon's export
+                skipped += 1
                 continue
             tree = parse_tree(row.require("kdml"))
             entry = Entry(row.text("definition"), row.text("word"), part_of_speech(row.text("pos")), id=row.text("id"))
@@ -99,6 +100,9 @@ def read_examples(
                 unreadable.append(row.place)  # HowNet has words like % and 110
                 continue
         examples.append(Example(replace(entry, place=row.place), tree))
+    if skipped:
+        message = "%s: left out %d rows with no reviewed tree. One with a confidence counts once its status is accepted"
+        log.warning(message, path, skipped)
     if unreadable:
         message = "left out %d entries with no definition and no English or Chinese word, the first at %s"
         log.warning(message, len(unreadable), unreadable[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from lexarbor.errors import DataError
 from lexarbor.sememes.tree import Tree
@@ -46,6 +46,8 @@ class Example:
 
     entry: Entry
     tree: Tree
+    vector: Any = field(default=None, compare=False, repr=False)
+    """What `Predictor.read` gave for the entry, which then is not read again."""
 
 
 @dataclass(frozen=True, slots=True)

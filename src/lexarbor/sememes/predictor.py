@@ -1,18 +1,20 @@
 """The predictor that `lexarbor sememes predict` runs."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lexarbor.errors import DataError, UsageError
+from lexarbor.models import Memory, fingerprint
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
 from lexarbor.sememes.entries import Entry, Example, Prediction
-from lexarbor.sememes.inputs import entry_language
+from lexarbor.sememes.inputs import entry_language, entry_text
 from lexarbor.sememes.known import Known
 from lexarbor.sememes.support import supporting_words
 from lexarbor.sememes.tree import is_sememe
@@ -85,6 +87,21 @@ class Predictor:
                     results[row] = next(done) if isinstance(job, Job) else job
         return results
 
+    def read(self, examples: Sequence[Example], memory: Memory, threads: int | None = None) -> list[Example]:
+        """Those of `examples` that the model can read, each with its vector. `memory` spares reading it twice."""
+        spoken = [caught(entry_language, example.entry, True) for example in examples]
+        found: dict[int, Example] = {}
+        for language in self.languages:
+            if rows := [row for row, own in enumerate(spoken) if isinstance(own, str) and own == language]:
+                engine, folder = self.parts(language)[0], self.folder / language
+                prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
+                jobs = {row: job for row, job in prepared if isinstance(job, Job)}
+                texts = [entry_text(job.entry, language) for job in jobs.values()]
+                read = partial(_vectors_at, engine, list(jobs.values()), threads)
+                vectors = memory(fingerprint(folder / "tokenizer.json", folder / "reader.onnx"), texts, read)
+                found |= {row: replace(examples[row], vector=v) for row, v in zip(jobs, vectors, strict=True)}
+        return [found[row] for row in sorted(found)]
+
     def _language(self, entry: Entry) -> Language:
         if (language := entry_language(entry)) not in self.languages:
             raise DataError(f"the definition is in {LANGUAGE_NAMES[language]}, which this model was not trained on")
@@ -143,9 +160,16 @@ def index_known(
 ) -> Known | None:
     if not examples:
         return None
-    jobs = readable_jobs(engine, [replace(example.entry, sememes=()) for example in examples])
-    vectors = np.stack(engine.run(jobs, lambda batch: list(engine.encode(batch)[0]), threads))
+    if all(example.vector is not None for example in examples):
+        vectors = np.stack([example.vector for example in examples])
+    else:
+        jobs = readable_jobs(engine, [replace(example.entry, sememes=()) for example in examples])
+        vectors = _vectors_at(engine, jobs, threads, range(len(jobs)))
     return Known(examples, vectors, engine.vocabulary, engine.language, wordnet)
+
+
+def _vectors_at(engine: Engine, jobs: Sequence[Job], threads: int | None, rows: Iterable[int]) -> np.ndarray:
+    return np.stack(engine.run([jobs[row] for row in rows], lambda batch: list(engine.encode(batch)[0]), threads))
 
 
 def readable_jobs(engine: Engine, entries: Sequence[Entry]) -> list[Job]:

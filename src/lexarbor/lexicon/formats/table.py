@@ -1,82 +1,169 @@
-"""Entries as rows. Every importer yields such rows, so that one routine merges them all."""
+"""Entries as rows, and rows as records: a glossary's, or those of a table with a lexicon's columns."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.sense import Sense, clean_kdml, clean_words, split_words, status_of
+from lexarbor.lexicon.checks import clean_words, cleaned
+from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record, file_name
+from lexarbor.lexicon.languages import clean_tag
+from lexarbor.lexicon.provenance import attributed, clean_stamp, decided_by, stamp_of
+from lexarbor.lexicon.report import other_texts
+from lexarbor.lexicon.sense import Sense
+from lexarbor.lexicon.sources import Source
 from lexarbor.records import Row
-from lexarbor.records.cells import cell_text
-from lexarbor.sememes.entries import part_of_speech
+from lexarbor.records.header import column_key
 
 COLUMNS = (
     "id", "word", "pos", "definition", "kdml", "confidence", "status", "parents", "parent_words", "parent_score",
-    "model", "revision",
+    "model", "revision", "language", "decided_by", "stamp",
 )  # fmt: skip
-READ = (*COLUMNS, "error", "group", "sememes")
+GLOSSARY_COLUMNS = ("id", "word", "synonyms", "pos", "definition", "language")
+READ = (*COLUMNS, "synonyms", "error", "group", "sememes")
+
+_OWN = {column_key(name): name for name in (*COLUMNS, "error")}
+_EDITABLE = ("pos", "definition", "kdml")
+_NOTES = ("confidence", "parent_score", "model", "error")
+
+log = logging.getLogger(__name__)
 
 
 def to_rows(senses: Iterable[Sense], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
     """`names` gives the first word of each parent, by id."""
     for sense in senses:
         row = {name: getattr(sense, name, None) for name in COLUMNS}
-        row["word"] = _listed(sense.words)
         row["parents"] = list(sense.parents)
         row["parent_words"] = ", ".join(names[parent] for parent in sense.parents)
+        row |= {"decided_by": decided_by(sense), "stamp": stamp_of(sense)}
+        texts = {"word": sense.words} | other_texts(sense)
+        row |= {name: _listed(text) if isinstance(text, tuple) else text for name, text in texts.items()}
         yield row | {**sense.extra} | ({"error": sense.error} if sense.error else {})
 
 
 def _listed(words: tuple[str, ...]) -> str:
     joined = ", ".join(words)
-    return (
-        joined
-        if split_words(joined) == words and not joined.startswith('["')
-        else json.dumps(words, ensure_ascii=False)
-    )
+    readable = clean_words(joined) == words and not joined.startswith('["')
+    return joined if readable else json.dumps(words, ensure_ascii=False)
 
 
-def words_of(row: Row, column: str = "word") -> tuple[str, ...]:
+def words_of(row: Row, column: str, whole: bool = False) -> tuple[str, ...]:
     text = row.text(column)
-    listed = isinstance(row.values.get(column), list) or text.startswith('["')
-    return clean_words(row.items(column)) if listed else split_words(text)
+    if isinstance(row.values.get(column), list) or text.startswith('["'):
+        return clean_words(row.items(column))
+    return clean_words([text] if whole else text)
 
 
-def fields_of(row: Row) -> dict[str, Any]:
-    """The fields of a `Sense` for which the row has a column, apart from its id and parents."""
-    readers: dict[str, Callable[[str], Any]] = {
-        "pos": part_of_speech, "definition": str, "kdml": clean_kdml, "model": str, "error": str,
-        "confidence": _probability, "parent_score": _probability,
-    }  # fmt: skip
-    with row.located():
-        fields: dict[str, Any] = {name: read(row.text(name)) for name, read in readers.items() if name in row.values}
-        if "word" in row.values:
-            fields["words"] = words_of(row)
-        if status := row.text("status"):
-            fields["status"] = status_of(status)
-        if revision := row.text("revision").removesuffix(".0"):  # pandas writes a column with a gap as floats
-            if not (revision.isdecimal() and len(revision) < 10):
-                raise DataError(f"revision should be a whole number, not {revision!r}")
-            fields["revision"] = int(revision)
-    return fields
+def is_export(rows: Sequence[Row]) -> bool:
+    """Whether these rows are a lexicon's. A glossary may have a `status` or a `revision` of its own."""
+    keys = {column_key(name) for row in rows[:100] for name in row.values}
+    return "id" in keys and ("parentwords" in keys or {"revision", "status", "kdml"} <= keys)
 
 
-def extra_of(row: Row, read: Iterable[str] = (*COLUMNS, "error")) -> dict[str, Any]:
-    """The row's own columns, which the lexicon keeps and exports."""
-    return {name: value for name, value in row.values.items() if name not in read and value not in ("", None)}
+def read_table(rows: Sequence[Row], file: str, language: str = "", format: str = TABLE) -> Incoming:
+    if rows and not any({"word", "id"} & row.values.keys() or row.problem for row in rows):
+        raise DataError(f"{rows[0].file}: an entry needs a word or id column (found: {', '.join(rows[0].values)})")
+    return _read(rows, Source(file_name(file), format), lambda row: _entry(row, language))
 
 
-def merged_extra(old: Sense, cells: Mapping[str, Any], base: Sense | None = None) -> dict[str, Any]:
-    """`old`'s own columns, with the `cells` that differ from `base`'s. A list that comes back as text does not."""
-    news = {name: cell for name, cell in cells.items() if cell_text(cell) != cell_text((base or old).extra.get(name))}
-    return {name: value for name, value in {**old.extra, **news}.items() if value not in ("", None)}
+def read_glossary(rows: Sequence[Row], file: str, language: str = "") -> Incoming:
+    if is_export(rows):
+        spelt = ({_OWN.get(column_key(name), name): cell for name, cell in row.values.items()} for row in rows)
+        return read_table([replace(row, values=v) for row, v in zip(rows, spelt, strict=True)], file, language)
+    return _read(rows, Source(file_name(file), GLOSSARY), lambda row: _glossary_entry(row, language))
 
 
-def _probability(text: str) -> float | None:
+def _read(rows: Sequence[Row], source: Source, record_of: Callable[[Row], Record]) -> Incoming:
+    file = Incoming(source, rows=len(rows))
+    for row in rows:
+        try:
+            file.records.append(record_of(row))
+        except DataError as error:
+            file.faults.append(row.error(error))
+    if split := [record.row for record in file.records if not record.exported and _was_split(record)]:
+        message = "%s: %r is read as several words, as is every `word` with a comma (%d). A `term` column is not split"
+        log.info(message, split[0].place, split[0].text("word"), len(split))
+    return file
+
+
+def _was_split(record: Record) -> bool:
+    cell = record.row.values.get("word")
+    return len(record.sense.words) > 1 and isinstance(cell, str) and not cell.startswith('["') and _lists(record.row)
+
+
+def _lists(row: Row) -> bool:
+    """Only a column that is named `word` lists synonyms, and only where they have no column of their own."""
+    header = (getattr(row, "headers", None) or {}).get("word", "word")
+    return column_key(header) in ("word", "words") and "synonyms" not in row.values
+
+
+def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The row's words and language, with its texts in other languages; and its own columns, which are kept."""
+    values: dict[str, Any] = {}
+    extra = {name: cell for name, cell in row.values.items() if name not in read and cell not in ("", None)}
+    if "word" in row.values:
+        synonyms = words_of(row, "synonyms", whole=";" in row.text("synonyms"))
+        parts = [part for synonym in synonyms for part in synonym.split(";")]
+        values["words"] = clean_words([*words_of(row, "word", whole=not _lists(row)), *parts])
     try:
-        value = float(text.replace(",", ".")) if text else None  # a spreadsheet may save a decimal comma
-    except ValueError:
-        value = -1
-    if value is not None and not 0 <= value <= 1:
-        raise DataError(f"{text!r} is not a confidence or score from 0 to 1")
-    return value
+        language = clean_tag(row.text("language")) or language
+    except DataError:  # such as "English", which is the row's own business
+        extra["input_language"] = row.values["language"]
+    if language:
+        values["language"] = language
+    for name in row.values:
+        kind, _, tag = name.partition("@")
+        if tag and kind in ("word", "definition"):
+            values[f"{kind}@{clean_tag(tag)}"] = words_of(row, name) if kind == "word" else row.text(name)
+            extra.pop(name, None)
+    return values, extra
+
+
+def _sense(row: Row, values: Mapping[str, Any], fields: Mapping[str, Any], stated: str = "", stamp: str = "") -> Sense:
+    plain = {name: value for name, value in values.items() if "@" not in name}
+    sense = attributed(row.text("id"), {**plain, **fields}, stated, stamp)
+    tagged = {name: value for name, value in values.items() if "@" in name and value}
+    return sense.with_values(tagged | {"words": sense.words}) if tagged else sense
+
+
+def _without_blanks(values: dict[str, Any], sense: Sense) -> dict[str, Any]:
+    """A column for a language is empty in the rows that show that language as their words or definition."""
+    shown = {f"word@{tag}" for tag in sense.labels} | {f"definition@{tag}" for tag in sense.definitions}
+    return {name: value for name, value in values.items() if value or name not in shown}
+
+
+def _entry(row: Row, language: str) -> Record:
+    values, extra = _texts(row, language, (*COLUMNS, "synonyms", "error"))
+    values |= {name: row.text(name) for name in _EDITABLE if name in row.values}
+    values = cleaned(values | {"status": row.text("status") or None})
+    fields = cleaned({name: row.text(name) for name in _NOTES}) | {"extra": extra, "revision": _revision(row)}
+    stamp = clean_stamp(row.text("stamp"))
+    for name in ("stamp", "decided_by") if not stamp else ():
+        if name in row.values and ":" not in row.text(name) and row.text(name):
+            extra[f"input_{name}"] = row.values[name]
+    sense = _sense(row, values, fields, row.text("decided_by"), stamp)
+    if not (sense.id or sense.words or sense.definition or sense.kdml):
+        raise DataError("no word, definition or tree")
+    entry = sense.id if stamp or sense.revision else ""
+    return Record(row, sense, _without_blanks(values, sense), entry, stamp)
+
+
+def _glossary_entry(row: Row, language: str) -> Record:
+    values, own = _texts(row, language, GLOSSARY_COLUMNS)
+    # A glossary's own `status` or `kdml` column is not the lexicon's.
+    extra = {f"input_{name}" if column_key(name) in _OWN else name: cell for name, cell in own.items()}
+    if "sememes" in extra:
+        extra["sememes"] = row.items("sememes")
+    values = cleaned(values | {"pos": row.text("pos"), "definition": row.text("definition")})
+    if not values.get("words"):
+        raise DataError("no word")
+    return Record(row, _sense(row, values, {"extra": extra}), values)
+
+
+def _revision(row: Row) -> int:
+    revision = row.text("revision").removesuffix(".0") or "0"  # pandas writes a column with a gap as floats
+    if not (revision.isdecimal() and len(revision) < 10):
+        raise DataError(f"revision should be a whole number, not {revision!r}")
+    return int(revision)

@@ -1,0 +1,36 @@
+"""BabelSememe's rows, joined to WordNet 3.0."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lexarbor.records import Row, StrPath
+from lexarbor.wordnet import read_wordnet, synset_id
+
+log = logging.getLogger(__name__)
+
+
+def to_rows(rows: Iterable[Row], wordnet: StrPath | None) -> Iterator[Row]:
+    """A row a synset, with all its trees."""
+    if wordnet is None:
+        log.warning("BabelSememe has no words or definitions; --wordnet DIR takes them from WordNet 3.0")
+    synsets = read_wordnet(Path(wordnet)) if wordnet else {}
+    merged: dict[str, Row] = {}
+    for row in rows:
+        with row.located():
+            id = synset_id(row.text("id"))
+        trees = merged.setdefault(id, replace(row, values={**row.values, "id": id, "pos": id[-1], "kdml": []}))
+        trees.values["kdml"].append(row.text("kdml").strip("=; "))
+
+    def annotated_above(id: str, seen: frozenset[str]) -> Iterator[str]:
+        for parent in synsets[id].hypernyms if id in synsets else ():
+            if parent not in seen:
+                yield from [parent] if parent in merged else annotated_above(parent, seen | {parent})
+
+    for id, row in merged.items():
+        row.values["kdml"] = ";".join(dict.fromkeys(row.values["kdml"]))
+        if synset := synsets.get(id):
+            parents = list(annotated_above(id, frozenset([id])))
+            row.values |= {"word": list(synset.words), "definition": synset.definition, "parents": parents}
+        yield row

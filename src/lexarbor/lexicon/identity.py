@@ -1,0 +1,321 @@
+"""Which entry a record is about. Every format and `grow` ask here, and the answer is the first of these that holds:
+
+1. Its stamp is that of a state which the entry has had.
+2. Its source knows the entry by the record's id. A file is the source with whose ids most of its records agree.
+3. It says what the entry says or once said, but for a capital, a full stop, or a part that one of them lacks.
+
+No two records of a file are about one entry.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from itertools import count
+from pathlib import PurePath
+
+from lexarbor.lexicon.forms import folded, loose_text, loose_word
+from lexarbor.lexicon.incoming import Incoming, Record
+from lexarbor.lexicon.provenance import is_stamp_of
+from lexarbor.lexicon.report import Outcome
+from lexarbor.lexicon.sense import Sense, content_id
+from lexarbor.lexicon.sources import OWN, Source, Sources
+from lexarbor.lexicon.store import Change
+
+
+class Agreement(IntEnum):
+    NONE = -1
+    A_WORD = 0
+    PARTLY = 1
+    """The words, or the definition, or there is nothing to compare."""
+    WHOLLY = 2
+
+
+@dataclass(slots=True)
+class Match:
+    record: Record
+    id: str = ""
+    """That of its entry, old or new."""
+    old: Sense | None = None
+    base: Sense | None = None
+    """The state of the entry from which the record was exported."""
+    by_content: bool = False
+
+
+class Identity:
+    """The `matches` of a file's records, and the `source` that the file is. Rows that clash fail in `outcome`."""
+
+    def __init__(self, lexicon: Sources, file: Incoming, outcome: Outcome) -> None:
+        self.lexicon, self.file, self.outcome = lexicon, file, outcome
+        self.stored: dict[str, Sense] = {}
+        self._histories: dict[str, list[Change]] = {}
+        self._claimed: set[str] = set()
+        self.matches = [Match(record) for record in self._distinct(file.records)]
+        ids = {id for match in self.matches for id in (match.record.sense.id, match.record.entry) if id}
+        self._named = {source: Ids(names) for source, names in lexicon.named(ids).items()}
+        self._load(entry for names in self._named.values() for entry in names.exact.values())
+        self._by_stamp()
+        votes = {source: self._vote(source) for source in self._named}
+        self.source, numbered = self._source(votes)
+        self.numbered = numbered
+        self.own_ids = votes[OWN] > 0 or not (votes[OWN] or any(record.exported for record in file.records))
+        """Whether an id that the file does not define can be taken for an entry's."""
+        self.known = lexicon.names(self.source.name)
+        self._by_id(numbered, certain=True)
+        self._by_content(_EXACT[:1])
+        self._by_id(numbered, certain=False)
+        self._by_content(_EXACT + _LOOSE)
+        self._refuse_clashes(numbered)
+        self._name_new()
+
+    def versions(self, id: str, undone: bool = True) -> list[Sense]:
+        """An entry's states, the present one first. Without `undone`, those that an undone run made are left out."""
+        if id not in self._histories:
+            self._load_histories([id])
+        history = self._histories[id]
+        made_by = [None, *history]
+        states = (
+            c.before for c, maker in zip(history, made_by, strict=False) if undone or not (maker and maker.undone)
+        )
+        return [self.stored[id], *reversed([state for state in states if state])]
+
+    def knows(self, id: str) -> bool:
+        if id not in self.stored:
+            self._load([id])
+        return id in self.stored
+
+    def _load(self, ids: Iterable[str]) -> None:
+        self.stored |= self.lexicon.many({id for id in ids if id not in self.stored})
+
+    def _load_histories(self, ids: Iterable[str]) -> None:
+        self._load(ids := {id for id in ids if id not in self._histories})
+        found = self.lexicon.histories(ids)
+        self._histories |= {id: found[id] for id in ids}
+
+    def _open(self) -> list[Match]:
+        return [match for match in self.matches if not match.old]
+
+    def _claim(self, match: Match, id: str) -> None:
+        match.id, match.old = id, self.stored[id]
+        self._claimed.add(id)
+
+    def _distinct(self, records: list[Record]) -> Iterator[Record]:
+        seen: dict[Hashable, Record] = {}
+        for record in records:
+            sense = record.sense
+            if (first := seen.setdefault(sense.id or _content(sense), record)) is record:
+                yield record
+            elif (first.sense.kdml, _content(first.sense)) == (sense.kdml, _content(sense)):
+                self.outcome.repeated += 1
+            else:
+                cause = f"line {first.row.line} gives other content for the same {'id' if sense.id else 'sense'}"
+                self.outcome.fail(record.row.error(cause), kept=False)
+
+    def _by_stamp(self) -> None:
+        for match in self.matches:
+            record = match.record
+            if record.stamp and (id := self._named[OWN].get(record.entry)) and id not in self._claimed:
+                if is_stamp_of(record.stamp, self.stored[id]):
+                    match.base = self.stored[id]
+                else:
+                    match.base = next((v for v in self.versions(id) if is_stamp_of(record.stamp, v)), None)
+                if match.base:
+                    self._claim(match, id)
+
+    def _entry(self, source: str, record: Record) -> str | None:
+        return self._named[source].get(record.entry or record.sense.id if source == OWN else record.sense.id)
+
+    def _agreement(self, record: Record, id: str) -> Agreement:
+        found = agreement(record.sense, self.stored[id])
+        if found == Agreement.WHOLLY or self.stored[id].revision == 1:
+            return found
+        return max(agreement(record.sense, version) for version in self.versions(id))
+
+    def _vote(self, source: str) -> int:
+        """How many more of the ids that the file shares with a source mean the same there than do not."""
+        votes = 0
+        for match in self.matches:
+            if id := self._entry(source, match.record):
+                found = Agreement.WHOLLY if match.id == id else self._agreement(match.record, id)
+                # Another lexicon may have the same id for another sense of the same word.
+                votes += min(found, 1) * (found != Agreement.PARTLY or not match.record.stamp)
+        return votes
+
+    def _source(self, votes: Mapping[str, int]) -> tuple[Source, list[str]]:
+        """The source that the file is, which may be new, and those whose ids it uses."""
+        given, sources = self.file.source, self.lexicon.sources()
+        alike = [source for source in sources if self._may_be(source, votes.get(source.name))]
+        found = max(alike, key=lambda source: (votes.get(source.name, 0), source.name == given.name), default=None)
+        numbered = [found.name] if found and found.name in self._named else []
+        if votes[OWN] > 0 and not (self.file.content and numbered):
+            numbered.insert(0 if votes[OWN] > votes.get(found.name if found else OWN, 0) else len(numbered), OWN)
+        if found:
+            return replace(given, name=found.name, file=found.file), numbered
+        taken = {source.name for source in sources}
+        names = (f"{given.name} ({number})" if number > 1 else given.name or "rows" for number in count(1))
+        return replace(given, name=next(name for name in names if name not in taken)), numbered
+
+    def _may_be(self, source: Source, votes: int | None) -> bool:
+        """`votes` is None if they share no id."""
+        given = self.file.source
+        if not source.file:
+            return self.file.content is None and (
+                bool(votes and votes > 0) or (source.name == given.name and not votes)
+            )
+        if source.format != given.format or votes is None:
+            return False
+        # Vocabularies borrow each other's concepts, and one may be published in parts that share a title.
+        titled = bool(source.title) and source.title == given.title
+        size = len(self.lexicon.names(source.name, made_up=False))
+        if titled and votes >= 0:
+            return 2 * len(self._named[source.name].exact) >= min(size, len(self.matches))
+        return 2 * votes > (max(size, len(self.matches)) if source.title or given.title else size)
+
+    def _by_id(self, sources: list[str], certain: bool) -> None:
+        """A vocabulary's own ids and an export's are `certain`. A glossary's rows may have been numbered afresh."""
+        made_up = self.lexicon.names(self.source.name, made_up=True) if self.source.file else {}
+        borrowing = [OWN] * bool(self.file.content and OWN not in sources)
+        for source in sources + borrowing:
+            for match in self._open():
+                record = match.record
+                if not (id := self._entry(source, record)) or id in self._claimed:
+                    continue
+                if record.sense.revision and not record.stamp and source == OWN:
+                    match.base = next((v for v in self.versions(id) if v.revision == record.sense.revision), None)
+                own = self.source.file and source != OWN and record.sense.id not in made_up
+                needed = Agreement.A_WORD if source in sources else Agreement.PARTLY + bool(record.stamp)
+                if match.base or own or record.extends:
+                    self._claim(match, id)
+                elif self._agreement(record, id) >= (Agreement.WHOLLY if certain else needed):
+                    self._claim(match, id)
+
+    def _by_content(self, keys: list["_Key"]) -> None:
+        if not (waiting := [match for match in self._open() if match.record.sense.words]):
+            return
+        ids = self.lexicon.ever_spelled({form for m in waiting for form in _forms(m.record.sense.words[0])})
+        self._load(ids := ids - self._claimed)
+        if past := len(keys) > 1:
+            self._load_histories(ids)
+        entries = [id for id in self.stored if id in ids]
+        states = [self.stored[id] for id in entries] + [v for id in entries if past for v in self.versions(id)[1:]]
+        if self.file.content and self.file.source.title:  # a bare label may mean anything in another vocabulary
+            waiting = [m for m in waiting if m.record.sense.definition or m.record.exported]
+        for of_record, of_entry in keys:
+            index = defaultdict(list)
+            for state in states:
+                if state.words and state.id not in self._claimed and (key := of_entry(state, self.stored[state.id])):
+                    index[key].append(state)
+            for match in waiting if index else ():
+                sense = match.record.sense
+                if not match.old and (key := of_record(sense)):
+                    free = (state for state in index.get(key, ()) if state.id not in self._claimed)
+                    if state := next((state for state in free if _compatible(sense, state)), None):
+                        self._claim(match, state.id)
+                        match.by_content = True
+
+    def _refuse_clashes(self, sources: list[str]) -> None:
+        def clashes(match: Match) -> bool:
+            record = match.record
+            id = next(filter(None, (self._entry(source, record) for source in sources)), None)
+            if match.old or not id or id in self._claimed or self.file.content or record.stamp:
+                return False
+            cause = f"the lexicon has id {record.sense.id} for {self.stored[id].word!r}; give this row another id"
+            self.outcome.fail(record.row.error(cause), kept=False)
+            return True
+
+        self.matches = [match for match in self.matches if not clashes(match)]
+
+    def _name_new(self) -> None:
+        """A new entry has its record's id, after the source's name if another entry has that."""
+        new = self._open()
+        wanted = [m.record.entry or m.record.sense.id or content_id(m.record.sense) for m in new]
+        taken = set(self.lexicon.revisions(wanted))
+        for match, id in zip(new, wanted, strict=True):
+            if id in taken:
+                stem = f"{PurePath(self.source.name).stem}:{id}" if match.record.sense.id else id
+                others = ("_".join(stem.split()) + f"-{number}" * (number > 1) for number in count(1))
+                id = next(other for other in others if other not in taken and other not in self.lexicon)
+            taken.add(id)
+            match.id = id
+
+
+class Ids:
+    """Entries by id, also when a spreadsheet has dropped or kept the leading zeros."""
+
+    def __init__(self, exact: Mapping[str, str]) -> None:
+        self.exact = exact
+        self._numbers: dict[str, set[str]] = defaultdict(set)
+        for key, entry in exact.items():
+            if key.isdecimal():
+                self._numbers[key.lstrip("0")].add(entry)
+
+    def get(self, key: str) -> str | None:
+        if key in self.exact or not key.isdecimal():
+            return self.exact.get(key)
+        found = self._numbers.get(key.lstrip("0"), ())
+        return next(iter(found)) if len(found) == 1 else None
+
+
+def agreement(given: Sense, stored: Sense) -> Agreement:
+    """How far a record and an entry that have one id are the same thing."""
+    if given.words and (given.words, given.definition) == (stored.words, stored.definition):
+        return Agreement.WHOLLY
+    ours, theirs = ({folded(word).rstrip(".。") for word in sense.words} for sense in (given, stored))
+    defined = given.definition and stored.definition
+    same_meaning = loose_text(given.definition) == loose_text(stored.definition) if defined else False
+    shared = not ours.isdisjoint(theirs)
+    if shared and (same_meaning or (not defined and given.kdml and given.kdml == stored.kdml)):
+        return Agreement.WHOLLY
+    if same_meaning or ours == theirs or not (ours and theirs):
+        return Agreement.PARTLY
+    other_tree = not defined and given.kdml and stored.kdml  # HowNet's 打 "buy" and 打 "hit"
+    return Agreement.A_WORD if shared and not other_tree else Agreement.NONE
+
+
+def _forms(word: str) -> set[str]:
+    form = folded(word)
+    return {form, bare := form.rstrip(".。"), bare + ".", bare + "。"}
+
+
+def _compatible(given: Sense, stored: Sense) -> bool:
+    pairs = ((given.pos, stored.pos), (given.group, stored.group))
+    return all(one == other or not (one and other) for one, other in pairs)
+
+
+def _content(sense: Sense) -> Hashable:
+    """What a repeated row repeats. With no definition, only the very same spelling is the same word."""
+    words = frozenset(map(loose_word, sense.words) if sense.definition else sense.words)
+    return words, sense.pos, loose_text(sense.definition) or sense.kdml, sense.group
+
+
+def _verbatim(sense: Sense) -> Hashable:
+    return frozenset(sense.words), sense.pos, sense.definition or sense.kdml, sense.group
+
+
+def _defined(sense: Sense) -> Hashable:
+    return sense.definition and (loose_word(sense.words[0]), loose_text(sense.definition))
+
+
+def _with_tree(sense: Sense) -> Hashable:
+    return sense.kdml and (frozenset(sense.words), sense.kdml)
+
+
+def _is_bare(sense: Sense) -> bool:
+    return not (sense.definition or sense.kdml)
+
+
+_Key = tuple[Callable[[Sense], Hashable], Callable[[Sense, Sense], Hashable]]
+"""A key of a record, and the same of an entry's state given its present one. A false key matches nothing."""
+_EXACT: list[_Key] = [(_verbatim, lambda state, _: _verbatim(state))]
+_LOOSE: list[_Key] = [
+    (_content, lambda state, _: _content(state)),
+    (_defined, lambda state, _: _defined(state)),
+    # A record with no definition, by its tree; with no tree either, by its word alone.
+    (lambda given: not given.definition and _with_tree(given), lambda state, _: _with_tree(state)),
+    (lambda given: _is_bare(given) and given.words[0], lambda state, _: state.words[0]),
+    # An entry that was kept for want of a definition, when its row comes back with one.
+    (
+        lambda given: not _is_bare(given) and loose_word(given.words[0]),
+        lambda state, now: not (now.definition or now.kdml or now.reviewed) and loose_word(state.words[0]),
+    ),
+]
