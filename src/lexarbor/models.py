@@ -7,18 +7,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from lexarbor.errors import DataError
+from lexarbor.hub import fetch, is_repository
 
 if TYPE_CHECKING:
+    import numpy as np
     from tokenizers import Tokenizer
 
 FORMAT = 1
+CONFIG = "config.json"
 WEIGHTS = Path(__file__).parent / "weights"
 
-Graph = Callable[..., list[np.ndarray]]
+Graph = Callable[..., list["np.ndarray"]]
 """Arrays in, by name; arrays out, in order."""
+
+# `config.json` lists a model's files. That of lexarbor 0.1.0 does not, and these are the names that it wrote.
+_UNLISTED = {
+    "sememes": r"README\.md|(en|zh)/((reader|decoder)\.onnx|(network|tokenizer)\.json|labels\.npy)",
+    "nstg": r"README\.md|vectors\.npy|encoder\.onnx|tokenizer\.json",
+    "neural": r"README\.md|(en|zh)\.(json|npz|onnx)|(en\.guesses|heads|terms)\.npz",
+    "projection": r"README\.md|projection\.npz|words\.json",
+    "senses": r"README\.md|words\.json",
+    "senses ner": r"crf\.bin|codes\.npy",
+}
 
 
 def find_model(model: str | Path | None, kind: str) -> Path:
@@ -27,32 +38,57 @@ def find_model(model: str | Path | None, kind: str) -> Path:
         return WEIGHTS / kind
     if Path(model).is_dir():
         return Path(model)
-    if isinstance(model, Path) or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model) or Path(model).parent.is_dir():
+    if not is_repository(model):
         raise DataError(f"{model}: no such model folder")
-    from huggingface_hub import snapshot_download
+    return fetch(str(model), ["*.json", "*.onnx", "*.npy", "*.npz", "*.md"])
 
+
+def model_for_workers(model: str | Path | None) -> str | None:
+    """`model` as a cluster's worker must be given it, since the worker has another working directory."""
+    if model is None:
+        return None
+    return str(model if is_repository(model) or Path(model).anchor else Path(model).absolute())
+
+
+def read_config(folder: Path, kind: str | None = None, *, unfinished: bool = False) -> dict[str, Any]:
+    """The settings of a model of this kind, or of any. `unfinished` accepts one whose writing was cut short."""
     try:
-        return Path(snapshot_download(model, allow_patterns=["*.json", "*.onnx", "*.npy", "*.npz", "*.md"]))
-    except Exception as error:  # the hub's client raises its own, httpx's and the system's
-        raise DataError(f"{model} is no folder here, and fetching it from Hugging Face failed: {error}") from error
-
-
-def read_config(folder: Path, kind: str) -> dict[str, Any]:
-    try:
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8-sig"))
+        config = json.loads((folder / CONFIG).read_text(encoding="utf-8-sig"))
         found, version = config["kind"], int(config["format"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise DataError(f"{folder} is not a lexarbor model: it has no readable config.json of one") from error
-    if found != kind:
+    if kind and found != kind:
         raise DataError(f"{folder} holds a {found} model, not a {kind} model")
-    if version > FORMAT:
+    if kind and version > FORMAT:
         raise DataError(f"{folder} has format {version}, and this lexarbor reads up to {FORMAT}: upgrade lexarbor")
+    if config.get("unfinished") and not unfinished:
+        raise DataError(f"{folder}: training was stopped while it wrote this model; run its command again")
     return dict(config)
 
 
 def write_config(folder: Path, kind: str, config: dict[str, Any]) -> None:
     text = json.dumps({"kind": kind, "format": FORMAT, **config}, ensure_ascii=False, indent=1)
-    (folder / "config.json").write_text(text + "\n", encoding="utf-8")
+    (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+
+
+def files_in(folder: Path) -> list[str]:
+    """The files at any depth, as relative names with `/`. Links to folders are not followed."""
+    paths = (Path(place, name) for place, _, names in os.walk(folder) for name in names)
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def model_files(folder: Path) -> list[str]:
+    """Those of `files_in(folder)` that lexarbor wrote as its model; none if it holds no model."""
+    try:
+        config = read_config(folder, unfinished=True)
+    except DataError:
+        return []
+    if isinstance(listed := config.get("files"), list):
+        return [name for name in files_in(folder) if name in listed]
+    if not (pattern := _UNLISTED.get(str(config.get("method"))) or _UNLISTED.get(str(config["kind"]))):
+        return []
+    listed = [CONFIG, *(f"{name}.npy" for name in config.get("arrays", ()))]
+    return [name for name in files_in(folder) if name in listed or re.fullmatch(pattern, name)]
 
 
 def load_tokenizer(path: Path) -> "Tokenizer":

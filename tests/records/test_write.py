@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.records import atomic_folder, process_rows, read_rows, write_rows
+from lexarbor.records import process_rows, read_rows, write_rows
 
 TEXT = st.lists(st.sampled_from([*"'=+-@\t\r\n\",; |a1人\x01\u2028", "_x0041_", "null"]), max_size=6).map("".join)
 
@@ -96,18 +96,3 @@ def test_an_output_never_replaces_an_input(tmp_path):
         with pytest.raises(UsageError, match="its own input"):
             run(source, target, also_reads=[other])
         assert target.read_text(encoding="utf-8") == "text\na\n"
-
-
-def test_a_folder_replaces_only_an_earlier_output_and_keeps_the_users_files(tmp_path):
-    target = tmp_path / "model"
-    for version in "12":
-        with atomic_folder(target) as folder:
-            (folder / "config.json").write_text(version, encoding="utf-8")
-        if version == "1":
-            (target / "notes.txt").touch()
-    with pytest.raises(KeyboardInterrupt), atomic_folder(target):
-        raise KeyboardInterrupt
-    assert (target / "config.json").read_text(encoding="utf-8") == "2"
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["config.json", "model", "notes.txt"]
-    with pytest.raises(UsageError, match="holds other files"), atomic_folder(tmp_path):
-        pass

@@ -1,7 +1,7 @@
 """File input and output for every command: rows in, rows out, whole or not at all."""
 
 from lexarbor.records.files import StrPath, read_lines
-from lexarbor.records.outputs import atomic_file, atomic_folder, atomic_text, check_output
+from lexarbor.records.outputs import atomic_file, atomic_text, check_output
 from lexarbor.records.read import read_rows
 from lexarbor.records.row import Row, RowError
 from lexarbor.records.stream import Result, Summary, map_batches, process_rows
@@ -14,7 +14,6 @@ __all__ = [
     "StrPath",
     "Summary",
     "atomic_file",
-    "atomic_folder",
     "atomic_text",
     "check_output",
     "map_batches",

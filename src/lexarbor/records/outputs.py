@@ -1,15 +1,19 @@
-"""Files and folders out, whole or not at all."""
+"""Files out: whole or not at all, and never in the place of an input, a lexicon or a part of a model."""
 
 import importlib
 import os
+import re
 import shutil
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import quote
 
 from lexarbor.errors import DataError, UsageError
+from lexarbor.models import model_files
 from lexarbor.records.files import COMPRESSION, StrPath, is_standard
 
 
@@ -29,6 +33,35 @@ def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
             raise UsageError(f"{path}: the output would replace its own input; name another")
 
 
+def is_database(path: Path) -> bool:
+    """Whether this is an SQLite file, as a lexicon is, even a damaged one."""
+    if not path.is_file() or path.stat().st_size < 100:  # the size of the header
+        return False
+    # SQLite does the reading: closing a plain `open` of the file would drop the locks that this process holds on it.
+    try:
+        with closing(sqlite3.connect(f"file:{quote(bytes(path), safe='')}?mode=ro&immutable=1", uri=True)) as db:
+            db.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname != "SQLITE_NOTADB"
+    return True
+
+
+def check_not_lexicon(target: Path) -> None:
+    # A lexicon is empty, and has a journal, while it is being made.
+    if is_database(target) or (target.is_file() and os.path.lexists(f"{target}-journal")):
+        raise UsageError(f"{target} is a lexicon or another database, which no output replaces; name another file")
+    journal = re.fullmatch(r"(.+)-(journal|wal|shm)", target.name, re.IGNORECASE)
+    if journal and is_database(target.parent / journal[1]):
+        raise UsageError(f"{target} is the name of the journal of {journal[1]}; name another file")
+
+
+def _check_replaceable(target: Path) -> None:
+    check_not_lexicon(target)
+    for folder in target.parents if target.exists() else ():
+        if any((folder / name).exists() and target.samefile(folder / name) for name in model_files(folder)):
+            raise UsageError(f"{target} is part of the model {folder}; name another file")
+
+
 def prepare_file(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> Path:
     """Where the file will really be, with its folder made. What cannot work fails now, not after the job."""
     target = Path(path).resolve()
@@ -36,12 +69,13 @@ def prepare_file(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> Path:
         raise UsageError(f"{path} is {'a folder' if target.is_dir() else 'a device or pipe'}; name a file")
     check_output(path, inputs)
     target.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+    if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.R_OK | os.W_OK)):
         raise UsageError(f"{path}: no permission to write here")
+    _check_replaceable(target)
     return target
 
 
-def _beside(target: Path, kind: str) -> Path:
+def beside(target: Path, kind: str) -> Path:
     # The extension is kept for libraries that choose a format by it.
     return target.with_name(f".{target.stem[:40]}.{os.urandom(4).hex()}.{kind}{target.suffix}")
 
@@ -50,13 +84,14 @@ def _beside(target: Path, kind: str) -> Path:
 def atomic_file(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> Iterator[Path]:
     """A path to write to, which becomes `path` if the block ends well and is removed if it does not."""
     target = prepare_file(path, inputs)
-    partial = _beside(target, "partial")
+    partial = beside(target, "partial")
     try:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, partial)
+        _check_replaceable(target)  # again, since the job may have taken hours
         try:
             partial.replace(target)
         except PermissionError:
@@ -83,37 +118,3 @@ def atomic_text(path: StrPath, inputs: Iterable[StrPath | None] = (), *, bom: bo
         module.open(partial, "wt", encoding=encoding, errors="backslashreplace", newline="") as file,
     ):
         yield file
-
-
-@contextmanager
-def atomic_folder(
-    path: StrPath, inputs: Iterable[StrPath | None] = (), *, marker: str = "config.json"
-) -> Iterator[Path]:
-    """An empty folder to fill, which becomes `path` if the block ends well.
-
-    A folder already there is replaced only if it is empty or holds `marker`, the sign of an earlier run's output.
-    Whatever it holds that the new one does not is carried over, so that no one's own file is lost.
-    """
-    target = Path(path).resolve()
-    check_output(path, inputs)
-    if target.exists() and not target.is_dir():
-        raise UsageError(f"{path} is a file; name a folder")
-    if target.exists() and any(target.iterdir()) and not (target / marker).exists():
-        raise UsageError(f"{path} holds other files; name a new or empty folder")
-    partial, old = _beside(target, "partial"), _beside(target, "old")
-    partial.mkdir(parents=True)
-    try:
-        yield partial
-        if target.exists():
-            target.rename(old)
-        partial.rename(target)
-    except BaseException:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        shutil.rmtree(partial, ignore_errors=True)
-        raise
-    if old.exists():
-        for kept in old.iterdir():
-            if not (target / kept.name).exists():
-                kept.rename(target / kept.name)
-        shutil.rmtree(old)

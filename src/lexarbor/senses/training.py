@@ -12,8 +12,9 @@ import numpy as np
 
 from lexarbor.batching import default_threads
 from lexarbor.errors import DataError, UsageError
-from lexarbor.models import read_config, write_config
-from lexarbor.records import StrPath, atomic_folder
+from lexarbor.model_output import model_output, work_folder
+from lexarbor.models import write_config
+from lexarbor.records import StrPath
 from lexarbor.senses import context_training, induction, rnnlm, vectors
 from lexarbor.senses.alignment.aligner import align
 from lexarbor.senses.arrays import unit
@@ -214,11 +215,8 @@ def run_training(
     for path in [*bitext.files, *([Path(links)] if links else [])]:
         if path.exists() and not path.is_file():
             raise UsageError(f"{path} is not a plain file, and training reads its input more than once")
-    target = Path(output).resolve()
-    stages = Stages(target.with_name(f"{target.name}.stages"))
-    if (target / "config.json").exists():
-        read_config(target, KIND)  # another kind of folder is not ours to replace
-    with atomic_folder(output, [*bitext.files, links]) as folder:
+    stages = Stages(work_folder(output, "stages"))
+    with model_output(output, KIND, [*bitext.files, links]) as folder:
         pairs = bitext.count()
         if links:
             check_lengths(links, sum(1 for _ in read_sentences(links)), "the corpus", pairs)

@@ -16,12 +16,13 @@ from lexarbor.hierarchy.classical.vectors import read_vectors, skip_gram
 from lexarbor.hierarchy.evaluation import Table
 from lexarbor.hierarchy.files import read_definitions, read_labelled, read_taxonomy
 from lexarbor.hierarchy.graph import parents_of
-from lexarbor.hierarchy.loading import load
+from lexarbor.hierarchy.loading import KIND, load
 from lexarbor.hierarchy.metrics import decision_scores
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import PairScorer, TermPair
 from lexarbor.hierarchy.thesaurus import Thesaurus, read_thesaurus
-from lexarbor.records import StrPath, atomic_folder, read_lines
+from lexarbor.model_output import check_model_output, model_output, work_folder
+from lexarbor.records import StrPath, read_lines
 
 HELD_OUT, FEWEST_HELD_OUT = 0.2, 10
 
@@ -83,6 +84,7 @@ def train_neural(
     """Adapt `model`, by default the bundled one, to a taxonomy, to labelled pairs, or to both."""
     if not (taxonomy or pairs):
         raise UsageError("name what to learn from: --taxonomy, --pairs, or both")
+    check_model_output(output, KIND, inputs := [taxonomy, definitions, pairs])
     require("train", "torch")
     from lexarbor.hierarchy.training.adapting import adapt, save
 
@@ -90,7 +92,7 @@ def train_neural(
     labelled, scorer = read_labelled(pairs, encoding) if pairs else {}, load(model)
     if not isinstance(scorer, NeuralScorer):
         raise UsageError(f"{model} is a projection, and only a neural model can be adapted")
-    with atomic_folder(output, [*(inputs := [taxonomy, definitions, pairs]), scorer.folder]) as folder:
+    with model_output(output, KIND, [*inputs, scorer.folder]) as folder:
         save(adapt(scorer, sorted(set(edges)), labelled, seed), folder)
         table = _trial(scorer, sorted(set(edges)), labelled, seed)
         _write_card(
@@ -101,11 +103,12 @@ def train_neural(
 
 def train_bundled(output: StrPath, data: StrPath | None = None, seed: int = 0) -> None:
     """Remake the bundled model. Checkpoints are kept beside `output`, and a second run goes on from them."""
+    check_model_output(output, KIND)
     require("train", "torch", "transformers", "accelerate", "onnx", "sklearn")
+    work = work_folder(output, "checkpoints", kind="hierarchy checkpoints")
     from lexarbor.hierarchy.training.bundled import TRAINED_ON, Recipe
 
-    work = Path(f"{Path(output).resolve()}.checkpoints")
-    with atomic_folder(output) as folder:
+    with model_output(output, KIND) as folder:
         Recipe(work / "model", work, data, seed).run()
         shutil.copytree(work / "model", folder, dirs_exist_ok=True)
         scores = Table("", [], [], ["`lexarbor hierarchy evaluate --model` gives its scores."])
@@ -134,7 +137,7 @@ def train_projection(
     if not taxonomy or bool(vectors) == bool(corpus):
         raise UsageError("a projection needs --taxonomy, and one of --vectors and --corpus")
     require("train", "gensim", "sklearn")
-    with atomic_folder(output, inputs := [taxonomy, vectors, corpus, pairs]) as folder:
+    with model_output(output, KIND, inputs := [taxonomy, vectors, corpus, pairs]) as folder:
         known, rng = read_thesaurus(taxonomy, encoding), np.random.default_rng(seed)
         development = (
             {(x.name, y.name): label for (x, y), label in read_labelled(pairs, encoding).items()} if pairs else {}

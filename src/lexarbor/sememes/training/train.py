@@ -9,8 +9,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from lexarbor.errors import UsageError, require
-from lexarbor.models import write_config
-from lexarbor.records import StrPath, atomic_folder
+from lexarbor.model_output import check_model_output, model_output, work_folder
+from lexarbor.models import model_files, write_config
+from lexarbor.records import StrPath
 from lexarbor.sememes.api import KIND, open_model
 from lexarbor.sememes.training.recipe import Corpus, Recipe, gather
 
@@ -29,8 +30,15 @@ def train(
 
     Checkpoints go to `OUTPUT.checkpoint` until the model is written, and the same call resumes from them.
     """
-    require("train", "torch", "transformers", "accelerate", "onnx", "safetensors")
     recipe = recipe or Recipe()
+    targets = {int8: path for int8, path in ((True, output), (False, float_output)) if path}
+    if float_output and Path(float_output).resolve() == Path(output).resolve():
+        raise UsageError("--float-output needs a folder of its own")
+    inputs = [recipe.input, recipe.valid, recipe.silver, None if recipe.start == "bundled" else recipe.start]
+    for path in targets.values():
+        check_model_output(path, KIND, inputs)
+    checkpoints = work_folder(output, "checkpoint")
+    require("train", "torch", "transformers", "accelerate", "onnx", "safetensors")
     corpora = gather(recipe, encoding, data)
     from accelerate import PartialState
 
@@ -47,12 +55,9 @@ def train(
         raise UsageError("--steps 0 only calibrates a model again: name it with --from")
     if method == "nstg" and len(corpora) > 1:
         raise UsageError("an NSTG model has one language: choose it with --language")
-    checkpoints = Path(output).resolve().with_name(f"{Path(output).resolve().name}.checkpoint")
     with ExitStack() as stack:
-        targets = {int8: path for int8, path in ((True, output), (False, float_output)) if path}
-        inputs = [recipe.input, recipe.valid, recipe.silver, parent]
         folders = {
-            int8: stack.enter_context(atomic_folder(path, inputs))
+            int8: stack.enter_context(model_output(path, KIND, [*inputs, parent]))
             for int8, path in targets.items()
             if PartialState().is_main_process
         }
@@ -72,8 +77,8 @@ def train(
         trained = [corpus.language for corpus in corpora]
         config |= {"languages": sorted({*inherited.get("languages", []), *trained}), "history": history}
         for folder in folders.values():
-            for language in set(inherited.get("languages", [])) - set(trained):
-                shutil.copytree(Path(parent or "") / language, folder / language, copy_function=shutil.copyfile)
+            if parent:
+                _copy_languages(parent, folder, set(inherited.get("languages", [])) - set(trained))
             write_config(folder, KIND, config)
             (folder / "README.md").write_text(_card(Path(output).resolve().name, history), encoding="utf-8")
     if folders:
@@ -82,6 +87,14 @@ def train(
         with suppress(OSError):  # another recipe's checkpoint may be there
             checkpoints.rmdir()
         log.info("wrote %s", output)
+
+
+def _copy_languages(parent: Path, folder: Path, languages: set[str]) -> None:
+    for language in languages:
+        (folder / language).mkdir()
+        for name in model_files(parent):
+            if name.startswith(f"{language}/"):
+                shutil.copyfile(parent / name, folder / name)
 
 
 def _checkpoint(folder: Path, recipe: Recipe, corpus: Corpus) -> Path:

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexarbor.errors import DataError, require
+from lexarbor.model_output import model_output
 from lexarbor.models import read_config, write_config
-from lexarbor.records import Result, StrPath, Summary, atomic_folder, process_rows
+from lexarbor.records import Result, StrPath, Summary, process_rows
 from lexarbor.senses.jobs import text_of
 from lexarbor.senses.model import SenseModel
 from lexarbor.senses.ner.data import Sentence, spans
@@ -75,9 +76,7 @@ def train(
     import pycrfsuite
 
     settings = settings or Settings()
-    if (Path(output) / "config.json").exists():
-        read_config(Path(output), KIND)  # another kind of folder is not ours to replace
-    with atomic_folder(output, [model.folder, *inputs]) as folder, progress("training the CRF", None):
+    with model_output(output, KIND, [model.folder, *inputs]) as folder, progress("training the CRF", None):
         codes, kin = np.zeros(0), Kin(model)
         if (name := settings.features) != "none":
             vectors = model.table(name).vectors
