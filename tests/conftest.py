@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 settings.register_profile("lexarbor", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("lexarbor")
+os.environ["HF_HUB_OFFLINE"] = "1"  # tests of downloads run their own hub
 
 
 @pytest.fixture(scope="session")

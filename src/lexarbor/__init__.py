@@ -5,6 +5,7 @@
 'human|人'
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,9 @@ __all__ = [
 ]
 
 _HOMES = {"Lexicon": "lexicon", "grow": "lexicon", "Tree": "sememes", "predict": "sememes"}
+
+# These libraries report their use to their makers by default, and read the switch once, as they load.
+os.environ.update({name: os.environ.get(name) or "1" for name in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY")})
 
 
 def __getattr__(name: str) -> Any:

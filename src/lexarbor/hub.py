@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -28,13 +29,16 @@ def is_repository(model: str | Path) -> bool:
     return not (Path(owner).is_dir() or _USUAL_FOLDERS.fullmatch(owner) or misspelt)
 
 
-def fetch(repository: str, patterns: list[str]) -> Path:
-    """The folder with the repository's files that match `patterns`. Once it is cached, no request is made."""
+def fetch(repository: str, patterns: list[str], is_whole: Callable[[Path], bool] = lambda _: True) -> Path:
+    """The folder with the repository's files that match `patterns`. Once it is cached, no request is made.
+
+    Other programs share the cache, and may have fetched only a part: `is_whole` tells.
+    """
     from huggingface_hub import snapshot_download
 
     with suppress(OSError, ValueError):
         cached = Path(snapshot_download(repository, allow_patterns=patterns, local_files_only=True))
-        if (cached / "config.json").exists():
+        if (cached / "config.json").exists() and is_whole(cached):
             return cached
     log.warning("%s is no folder here, so it is downloaded from Hugging Face", repository)
     try:

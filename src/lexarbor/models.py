@@ -107,7 +107,7 @@ def load_graph(path: Path) -> Graph:
     """An ONNX graph that runs on its caller's thread. It may be called from several threads at once."""
     import onnxruntime as ort
 
-    ort.disable_telemetry_events()
+    ort.disable_telemetry_events()  # for builds that log to Windows, which ignore ORT_DISABLE_TELEMETRY
     options = ort.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # shapes change at every call

@@ -1,8 +1,10 @@
 """A BERT encoder, written out so that it trains fast on a CPU and exports to a small graph."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer
@@ -10,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexarbor.errors import DataError
+from lexarbor.hub import fetch, is_repository
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,20 @@ _BERT_NAMES = {
 }
 
 
+def find_pretrained(name: str) -> Path:
+    """transformers is given only folders. With a name it asks the hub at every load, and may order a conversion."""
+    if Path(name).is_dir():
+        return Path(name)
+    if not (is_repository(name) or re.fullmatch(r"bert-(base|large)-[\w-]+", name)):  # Google's go without an owner
+        raise DataError(f"cannot load the encoder {name}: no such folder")
+    vocabularies = ["tokenizer.json", "vocab.txt"]
+    return fetch(
+        name,
+        ["config.json", "model*.safetensors*", "*token*.json", "*.model", *vocabularies],
+        lambda folder: any(folder.glob("*.safetensors")) and any((folder / file).exists() for file in vocabularies),
+    )
+
+
 def load_pretrained(
     name: str, keep: Callable[[str], bool] | None = None, layers: int | None = None, positions: int = 256
 ) -> tuple[Encoder, Tokenizer]:
@@ -106,11 +123,13 @@ def load_pretrained(
 
     `keep` prunes the vocabulary to the pieces that it accepts; `layers` keeps only the lowest ones.
     """
+    folder = find_pretrained(name)
     from transformers import AutoModel, AutoTokenizer
 
     try:
-        source = AutoModel.from_pretrained(name, use_safetensors=True)
-        tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str())
+        source = AutoModel.from_pretrained(folder, use_safetensors=True, local_files_only=True)
+        pieces = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        tokenizer = Tokenizer.from_str(pieces.backend_tokenizer.to_str())
     except (OSError, ValueError) as error:
         raise DataError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
     config, weights = source.config, source.state_dict()
