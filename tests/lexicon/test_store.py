@@ -1,6 +1,8 @@
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+import subprocess
+import sys
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,6 +87,32 @@ def test_other_files_are_refused_untouched(lexicon, tmp_path, create):
         with pytest.raises(DataError, match="upgrade lexarbor" if name == "newer" else "is not a lexicon"):
             Lexicon(tmp_path / f"{name}.db", create=create)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_processes_that_create_one_lexicon_all_keep_their_entries(tmp_path):
+    code = """
+import sys
+from lexarbor.lexicon import Lexicon, Sense
+print(flush=True)
+for line in sys.stdin:
+    with Lexicon(line.strip(), create=True) as lexicon:
+        lexicon.save([(None, Sense(sys.argv[1], ("word",)))], "import")
+    print(flush=True)
+"""
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0, "cwd": tmp_path}
+    with ExitStack() as stack:
+        processes = [stack.enter_context(subprocess.Popen([sys.executable, "-c", code, id], **options)) for id in "abc"]
+        assert all(process.stdout.readline() for process in processes)
+        for trial in range(25):
+            for process in processes:
+                process.stdin.write(b"new/%d.db\n" % trial)
+            assert all(process.stdout.readline() for process in processes)
+            with Lexicon(tmp_path / f"new/{trial}.db") as lexicon:
+                assert sorted(sense.id for sense in lexicon) == ["a", "b", "c"]
+
+
+def test_a_commit_reaches_the_disk_on_macos(lexicon):
+    assert lexicon._query("PRAGMA fullfsync") == [(1,)]
 
 
 def test_missing_files_and_entries(lexicon, tmp_path):

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,8 +13,9 @@ from typing import Any, Self
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.sense import Sense
-from lexarbor.records import StrPath, atomic_file
+from lexarbor.records import StrPath
 from lexarbor.records.files import check_input
+from lexarbor.records.outputs import check_not_journal
 from lexarbor.records.write import FORMATS
 
 FORMAT = 1
@@ -23,7 +24,6 @@ WAIT_SECONDS = 60
 
 # `words` and `edges` are indexes of the JSON lists in `entries`. History keeps the state that each change replaced.
 _SCHEMA = f"""
-BEGIN;
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE entries (
@@ -37,7 +37,6 @@ CREATE TABLE edges (parent TEXT, child TEXT, PRIMARY KEY (parent, child)) WITHOU
 CREATE TABLE history (
     n INTEGER PRIMARY KEY, entry TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL, before TEXT);
 CREATE INDEX history_by_entry ON history (entry);
-COMMIT;
 """
 _FIELDS = [field.name for field in fields(Sense)]
 _COLUMNS = ", ".join(_FIELDS)
@@ -74,9 +73,9 @@ class Store:
         self.path = Path(path) if path else None
         self._lock = threading.RLock()
         with self._guarded():
-            if self.path:
-                if create and not (self.path.exists() and self.path.stat().st_size):
-                    _create(self.path)
+            if self.path and create and _is_new(self.path):
+                _make_room(self.path)
+            elif self.path:
                 check_input(self.path)
             self._db = sqlite3.connect(
                 self.path.resolve() if self.path else ":memory:", WAIT_SECONDS, isolation_level=None,
@@ -84,16 +83,26 @@ class Store:
             )  # fmt: skip
         try:
             with self._guarded():
-                if not self.path:
-                    self._db.executescript(_SCHEMA)
-                self._check_format()
                 # A rollback journal, not WAL: the lexicon stays one file, which can be copied or kept on a share.
                 self._db.execute("PRAGMA synchronous = EXTRA")
+                self._db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
                 self._db.execute("PRAGMA trusted_schema = OFF")
                 self._db.execute("PRAGMA cache_size = -65536")
+                if create or not self.path:
+                    self._create_tables()
+                self._check_format()
         except DataError:
             self.close()
             raise
+
+    def _create_tables(self) -> None:
+        """In the file itself and under SQLite's lock, so that of several processes only the first does it."""
+        self._query("PRAGMA application_id")  # a read rolls back a creation that was killed
+        if not self.path or _is_new(self.path):
+            with self.transaction():
+                if not self._query("SELECT 1 FROM sqlite_master"):
+                    for statement in _SCHEMA.split(";"):
+                        self._db.execute(statement)
 
     def _check_format(self) -> None:
         if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
@@ -196,11 +205,15 @@ class Store:
             )
 
 
-def _create(path: Path) -> None:
+def _is_new(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _make_room(path: Path) -> None:
     if path.suffix.lower() in FORMATS:
         raise UsageError(f"{path}: a lexicon is a database; name it {path.stem}.db, and export it to {path.suffix}")
-    with atomic_file(path) as partial, closing(sqlite3.connect(partial)) as db:
-        db.executescript("PRAGMA journal_mode = MEMORY;" + _SCHEMA)
+    check_not_journal(path.resolve())
+    path.resolve().parent.mkdir(parents=True, exist_ok=True)
 
 
 def _words(senses: Sequence[Sense]) -> Iterator[tuple[str, str]]:

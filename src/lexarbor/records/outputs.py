@@ -50,6 +50,11 @@ def check_not_lexicon(target: Path) -> None:
     # A lexicon is empty, and has a journal, while it is being made.
     if is_database(target) or (target.is_file() and os.path.lexists(f"{target}-journal")):
         raise UsageError(f"{target} is a lexicon or another database, which no output replaces; name another file")
+    check_not_journal(target)
+
+
+def check_not_journal(target: Path) -> None:
+    """SQLite would take such a file for its own, and delete it."""
     journal = re.fullmatch(r"(.+)-(journal|wal|shm)", target.name, re.IGNORECASE)
     if journal and is_database(target.parent / journal[1]):
         raise UsageError(f"{target} is the name of the journal of {journal[1]}; name another file")
