@@ -1,0 +1,92 @@
+"""How much of the bundled hierarchy model's scores rests on what it knows of the benchmarks.
+
+    LEXARBOR_DATA=DIR python benchmarks/hierarchy_conditions.py
+
+Needs the `train` extra and the model's training data.
+"""
+
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from hierarchy_domains import CHECKS, outline_edges
+
+from lexarbor.cli.common import print_table
+from lexarbor.datasets import dataset_dir
+from lexarbor.hierarchy import benchmarks, build, load, model
+from lexarbor.hierarchy.classical.combined import Memory, Recentred, as_terms
+from lexarbor.hierarchy.embedding import GUESSES, Embedder
+from lexarbor.hierarchy.metrics import ancestor_scores, decision_scores, overlap
+from lexarbor.hierarchy.terms import spelling
+from lexarbor.hierarchy.training.bundled import Recipe
+from lexarbor.hierarchy.training.chinese import CLASSES
+
+
+def training_pairs(hyponyms):
+    """The is-a pairs, at any distance, that the Chinese training graphs hold for these words."""
+    return {
+        (word, hypernym)
+        for graph in Recipe(model=Path(), work=Path()).chinese.graphs
+        for key, node in graph.nodes.items()
+        for word in hyponyms.intersection(node.words)
+        for ancestor in graph.ancestors(key)
+        for hypernym in graph.nodes[ancestor].words
+    }
+
+
+def fd(scorer):
+    folds = benchmarks.fd(dataset_dir("fd"))
+    labelled, remembered = {pair: yes for fold in folds for pair, yes in fold.items()}, []
+    for fold in folds:
+        others = {pair: yes for pair, yes in labelled.items() if pair not in fold}
+        remembered.extend(Recentred.tuned(Memory(others), others).score(as_terms(fold)))
+    labels, scores = np.array(list(labelled.values())), np.array([scorer.score(as_terms(labelled)), remembered])
+    pairs = [(spelling(x), spelling(y)) for x, y in labelled]
+    classes = {name for line in CLASSES["hownet"].splitlines() for name in line.partition("=")[0].split()}
+    classes |= {name for names in CLASSES["names"].values() for name in names.split()}
+    seen = training_pairs({x for x, _ in pairs})
+    held, listed = np.array([pair in seen for pair in pairs]), np.array([y in classes for _, y in pairs])
+    subsets = {
+        "in a training graph": held,
+        "in no training graph": ~held,
+        "the hypernym is a listed class": listed,
+        "the hypernym is not a listed class": ~listed,
+    }
+    rows = []
+    for name, chosen in subsets.items():
+        f1s = (100 * decision_scores(own[chosen] >= 0.5, labels[chosen]).f1 for own in scores)
+        rows.append((name, int(chosen.sum()), int(labels[chosen].sum()), *f1s))
+    print_table(("fd, folds pooled", "pairs", "true", "model F", "remembered F"), rows, digits=1)
+
+
+def terms_only(scorer):
+    trees = benchmarks.bansal(dataset_dir("bansal"), "test")
+    texeval = [benchmarks.texeval(dataset_dir("texeval"), domain) for domain in ("food", "science_wn")]
+    lists = [outline_edges(text) for text in CHECKS["taxonomies"].values()]
+
+    def built(terms, tree=False):
+        return {(edge.child, edge.parent) for edge in build(terms, tree=tree, scorer=scorer).edges}
+
+    def scores():
+        bansal = np.mean([ancestor_scores(built(gold.terms, tree=True), gold.edges).f1 for gold in trees])
+        domains = [overlap(built(gold.terms), set(gold.edges)).f1 for gold in texeval]
+        own = np.mean([overlap(built(sorted({t for edge in edges for t in edge})), set(edges)).f1 for edges in lists])
+        return [100 * float(score) for score in (bansal, *domains, own)]
+
+    def recall_without_guesses(names, source):
+        found, extra = Embedder.recall(scorer.embedder, names, source)
+        return found, extra * (source != GUESSES)
+
+    rows = [("as bundled", *scores())]
+    with patch.object(scorer.embedder, "recall", recall_without_guesses):
+        rows.append((f"without {GUESSES}.npz", *scores()))
+    for name, pull in (("no pull", 0), ("the full pull at every length", max(model.TOPIC_PULLS))):
+        with patch.object(model, "TOPIC_PULLS", [pull] * len(model.LENGTHS)):
+            rows.append((name, *scores()))
+    print_table(("terms only, F1", "bansal", "food", "science_wn", "other domains"), rows, digits=1)
+
+
+if __name__ == "__main__":
+    bundled = load()
+    fd(bundled)
+    terms_only(bundled)
