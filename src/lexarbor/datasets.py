@@ -29,7 +29,7 @@ class Source:
     sha256: str = ""
     convert: str = ""
     inside: str = ""
-    """The zip within the zip that holds the files."""
+    """The path of the zip within the zip that holds the files."""
 
 
 @dataclass(frozen=True)
@@ -114,21 +114,23 @@ def _fetch(source: Source) -> bytes:
 
 def _unpack(source: Source, content: bytes) -> Iterator[tuple[str, bytes]]:
     if not source.url.endswith(".zip"):
-        if source.convert == "literals":  # published as one Python literal a line
+        if source.convert == "literals":  # published as one Python literal a line, with sets
             records = map(ast.literal_eval, filter(str.strip, content.decode("utf-8").split("\n")))
-            content = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode("utf-8")
+            lines = (json.dumps(record, ensure_ascii=False, default=sorted) + "\n" for record in records)
+            content = "".join(lines).encode("utf-8")
         yield source.files[0], content
         return
-    members = _members(content)
     if source.inside:
-        members = _members(members[source.inside])
+        content = _member(content, source.inside)
     for file in source.files:
-        if (member := members.get(file.removesuffix(".xz"))) is None:
-            raise ValueError(f"the archive has no {file}")
+        member = _member(content, file.removesuffix(".xz"))
         yield file, lzma.compress(member) if file.endswith(".xz") else member
 
 
-def _members(content: bytes) -> dict[str, bytes]:
-    """A zip's files by their last name, so that no path in an archive is ever written to."""
+def _member(content: bytes, name: str) -> bytes:
+    """The file of a zip whose path ends in `name`. No path in an archive is ever written to."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {PurePosixPath(member).name: archive.read(member) for member in archive.namelist()}
+        found = {archive.read(member) for member in archive.namelist() if PurePosixPath(member).match(name)}
+    if len(found) != 1:
+        raise ValueError(f"the archive has {'several files named' if found else 'no'} {name}")
+    return found.pop()

@@ -1,8 +1,10 @@
 import hashlib
 import io
+import json
 import lzma
 import threading
 import zipfile
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,6 +12,9 @@ import pytest
 
 from lexarbor import datasets
 from lexarbor.errors import DataError, UsageError
+from lexarbor.hierarchy import benchmarks
+from lexarbor.senses import ner
+from lexarbor.senses.evaluation import read_in_context
 
 
 def zipped(files):
@@ -21,17 +26,19 @@ def zipped(files):
 
 @pytest.fixture
 def publish(tmp_path, monkeypatch):
-    """Serve a file on loopback as the only source of the dataset `toy`."""
+    """Serve a file on loopback as a dataset's only source. A listed dataset keeps its way of unpacking."""
     (site := tmp_path / "site").mkdir()
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
-    def serve(name, content, **fields):
+    listed = datasets.index()
+
+    def serve(name, content, dataset="toy", **fields):
         (site / name).write_bytes(content)
         pinned = {"url": f"http://127.0.0.1:{server.server_port}/{name}", "sha256": hashlib.sha256(content).hexdigest()}
-        source = datasets.Source(**pinned | fields)
-        monkeypatch.setattr(datasets, "index", lambda: {"toy": datasets.Dataset("", "", [source])})
+        source = replace(listed[dataset].sources[0] if dataset in listed else datasets.Source([]), **pinned | fields)
+        monkeypatch.setattr(datasets, "index", lambda: {dataset: datasets.Dataset("", "", [source])})
         return site / name
 
     yield serve
@@ -53,6 +60,45 @@ def test_files_come_out_of_nested_archives(tmp_path, publish):
     publish("a.zip", zipped({"y/in.zip": inner}), files=["a.txt", "b.txt.xz"], inside="in.zip")
     folder = datasets.download("toy", tmp_path)
     assert (folder / "a.txt").read_bytes() + lzma.decompress((folder / "b.txt.xz").read_bytes()) == b"ab"
+
+
+def test_hownet_wsd_is_published_with_sets(tmp_path, publish):
+    line = "{'context': ['他', '<target>', \"'\"], 'target_position': 1, 'sense': {'职位', '人', '教'}}\r\n"
+    publish("dataset.txt", 2 * line.encode(), "hownet-wsd")
+    lines = (datasets.download("hownet-wsd", tmp_path) / "dataset.jsonl").read_text(encoding="utf-8").splitlines()
+    record = {"context": ["他", "<target>", "'"], "target_position": 1, "sense": ["人", "教", "职位"]}
+    assert list(map(json.loads, lines)) == [record, record]
+
+
+def test_fd_is_published_as_a_zip_in_a_zip(tmp_path, publish):
+    folds = zipped({f"FD/partition{n}.txt": f"狗{n}\t动物\t1\n" for n in range(5)})
+    publish("acl2017.zip", zipped({"acl17/five partitions/FD.zip": folds, "acl17/other/FD.zip": zipped({})}), "fd")
+    assert benchmarks.fd(datasets.download("fd", tmp_path)) == [{(f"狗{n}", "动物"): True} for n in range(5)]
+
+
+def test_mcl_wic_is_published_in_folders(tmp_path, publish):
+    item = {"id": "a", "sentence1": "花开", "sentence2": "花钱", "start1": "0", "end1": "1", "start2": "0", "end2": "1"}
+    sets = ("dev/multilingual/dev.en-en", "dev/multilingual/dev.zh-zh", "training/training.en-en")
+    contents = {"data": json.dumps([item]), "gold": '[{"id": "a", "tag": "F"}]'}
+    files = {f"MCL-WiC/{name}.{end}": text for name in sets for end, text in contents.items()}
+    publish("all.zip", zipped(files | {"__MACOSX/MCL-WiC/dev/multilingual/._dev.zh-zh.data": "\0"}), "mcl-wic")
+    found = read_in_context(datasets.download("mcl-wic", tmp_path) / "dev.zh-zh.data")
+    assert found == [(("花开", "花钱"), ((0, 1), (0, 1)), False)]
+
+
+def test_peoples_daily_is_published_in_gbk(tmp_path, publish):
+    publish("199801.zip", zipped({"199801.txt": "19980101-01-001-001/m  甲城/ns\r\n".encode("gbk")}), "peoples-daily")
+    datasets.download("peoples-daily", tmp_path)
+    assert ner.peoples_daily("train", tmp_path) == [(["甲城"], ["B-LOC"])]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"), [({"b.txt": "b"}, "no a.txt"), ({"x/a.txt": "", "a.txt": "a"}, "several")]
+)
+def test_a_file_is_not_guessed_from_an_archive(tmp_path, publish, files, message):
+    publish("a.zip", zipped(files), files=["a.txt"])
+    with pytest.raises(DataError, match=message):
+        datasets.download("toy", tmp_path)
 
 
 @pytest.mark.parametrize("spoil", [lambda path: path.write_bytes(b"changed"), lambda path: path.unlink()])
