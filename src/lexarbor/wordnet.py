@@ -1,6 +1,7 @@
 """Princeton WordNet's database files (`data.noun` and the rest)."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,20 @@ def synset_id(text: str) -> str:
     if not (match := SYNSET_ID.fullmatch(text.strip().lower())):
         raise DataError(f"{text!r} is not a synset id such as 02084071-n")
     return f"{match[1]}-{match[2].replace('s', 'a')}"
+
+
+def find_synset(synsets: Mapping[str, Synset], id: str) -> Synset:
+    """The synset that an annotation is of.
+
+    An id is a byte offset, so in another build most are missing and the rest may name other synsets. One that is
+    missing therefore refuses the whole join.
+    """
+    if id not in synsets:
+        raise DataError(
+            f"the wordnet has no synset {id}. Ids fit one build only: BabelSememe's are those of Princeton's "
+            "WordNet 3.0, not of 3.1 or of Debian's build"
+        )
+    return synsets[id]
 
 
 def read_wordnet(folder: str | Path) -> dict[str, Synset]:

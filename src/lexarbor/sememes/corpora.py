@@ -14,7 +14,7 @@ from lexarbor.sememes.entries import Entry, Example, part_of_speech
 from lexarbor.sememes.formats import annotated_rows, read_babelsememe
 from lexarbor.sememes.inputs import entry_language
 from lexarbor.sememes.tree import Tree, parse_tree
-from lexarbor.wordnet import SYNSET_ID, Synset, read_wordnet, synset_id
+from lexarbor.wordnet import SYNSET_ID, Synset, find_synset, read_wordnet, synset_id
 
 TRAIN_ROWS = 35_000
 HELD_OUT = ("valid", "test", "reserved")
@@ -49,9 +49,7 @@ def babelsememe(split: str, data: Path | None = None) -> list[Example]:
     if split not in ("train", "valid", "test"):
         raise UsageError(f"no split is named {split!r}: use train, valid or test")
     synsets, trees = wordnet(data), _splits(data)[split]
-    if missing := trees.keys() - synsets.keys():
-        raise DataError(f"the wordnet lacks {len(missing):,} of BabelSememe's synsets: use Princeton's WordNet 3.0")
-    return [Example(synset_entry(synsets[synset]), tree) for synset, tree in trees.items()]
+    return [Example(synset_entry(find_synset(synsets, synset)), tree) for synset, tree in trees.items()]
 
 
 def held_out_ids(data: Path | None = None) -> set[str]:
@@ -88,9 +86,7 @@ def read_examples(
             if textless and not entry.id:
                 raise DataError("a tree needs a definition, a word or a synset id")
             if textless or (synsets and SYNSET_ID.fullmatch(entry.id)):
-                if not (synset := (synsets or wordnet(data)).get(synset_id(entry.id))):
-                    raise DataError(f"the wordnet has no synset {entry.id}")
-                entry = synset_entry(synset)
+                entry = synset_entry(find_synset(synsets or wordnet(data), synset_id(entry.id)))
             try:
                 entry_language(entry, word_suffices=True)
             except DataError:

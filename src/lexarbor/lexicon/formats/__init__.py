@@ -12,7 +12,7 @@ from lexarbor.lexicon.store import Store
 from lexarbor.records import Row, StrPath, atomic_text, read_lines, read_rows, write_rows
 from lexarbor.records.files import display_name, format_of
 from lexarbor.sememes import formats as annotations
-from lexarbor.wordnet import read_wordnet, synset_id
+from lexarbor.wordnet import find_synset, read_wordnet, synset_id
 
 EXTENSIONS = {
     "hownet": ".txt",
@@ -116,6 +116,8 @@ def _synsets(rows: Iterable[Row], wordnet: StrPath | None) -> Iterator[Row]:
     for row in rows:
         with row.located():
             id = synset_id(row.text("id"))
+            if wordnet:
+                find_synset(synsets, id)
         trees = merged.setdefault(id, replace(row, values={**row.values, "id": id, "pos": id[-1], "kdml": []}))
         trees.values["kdml"].append(row.text("kdml").strip("=; "))
 
