@@ -73,3 +73,11 @@ def test_a_bad_label_is_refused(tmp_path):
     (tmp_path / "a").write_text("我 O\n警察 person\n", encoding="utf-8")
     with pytest.raises(DataError, match="line 2"):
         ner.read_labelled(tmp_path / "a")
+
+
+@pytest.mark.parametrize("scheme", ["BIIBBIOB", "IIIBBIOI", "BMESBEOS", "BIESBEOS", "BILUBLOU"])
+def test_every_scheme_is_read_as_bio(tmp_path, scheme):
+    lines = (f"字 {mark if mark == 'O' else f'{mark}-LOC'}\n" for mark in scheme)
+    (tmp_path / "a").write_text("".join(lines), encoding="utf-8")
+    (sentence,) = ner.read_labelled(tmp_path / "a")
+    assert sentence.labels == ["B-LOC", "I-LOC", "I-LOC", "B-LOC", "B-LOC", "I-LOC", "O", "B-LOC"]

@@ -1,4 +1,4 @@
-"""Sentences with named entities marked in BIO labels."""
+"""Sentences with named entities marked in BIO labels, or in another scheme that is read as BIO."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ Split = Literal["train", "valid", "test"]
 DAYS = {"train": range(1, 21), "valid": range(21, 25), "test": range(25, 32)}
 _KINDS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
 _ITEM = re.compile(r"(\[?)(\S+?)/([A-Za-z]+)(?:\]([A-Za-z]+))?(?=\s|$)")
-_LABEL = re.compile(r"O|[BIES]-\S+")
+_LABEL = re.compile(r"O|[BIMELSU]-\S+")
 
 
 class Sentence(NamedTuple):
@@ -22,14 +22,29 @@ class Sentence(NamedTuple):
 
 
 def spans(labels: Sequence[str]) -> list[tuple[int, int, str]]:
-    """Each entity's first token, the token after it, and its kind. An `I-` with nothing before it begins one."""
+    """Each entity's first token, the token after it, and its kind. An `I-` with nothing before it begins one.
+
+    BIOES, BMES and BILOU also mark an entity's middle (`M-`), its end (`E-`, `L-`) and a lone token (`S-`, `U-`).
+    """
     found: list[tuple[int, int, str]] = []
     for at, label in enumerate(labels):
-        if label[0] in "IE" and found and found[-1][1:] == (at, label[2:]):
+        if label[0] in "IMEL" and found and found[-1][1:] == (at, label[2:]) and labels[at - 1][0] in "BIM":
             found[-1] = (found[-1][0], at + 1, label[2:])
         elif label != "O":
             found.append((at, at + 1, label[2:]))
     return found
+
+
+def _as_bio(labels: Sequence[str]) -> list[str]:
+    """One scheme for all files, so that a recogniser's labels can be compared with any test set's."""
+    bio = ["O"] * len(labels)
+    for start, end, kind in spans(labels):
+        bio[start:end] = _entity(kind, end - start)
+    return bio
+
+
+def _entity(kind: str, length: int) -> list[str]:
+    return [f"B-{kind}"] + [f"I-{kind}"] * (length - 1)
 
 
 def read_labelled(path: StrPath, encoding: str | None = None) -> list[Sentence]:
@@ -45,7 +60,7 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> list[Sentence]:
             raise DataError(f"{path}, line {number}: needs a token and then a label such as O, B-PER or I-PER")
     if not any(spans(sentence.labels) for sentence in sentences):
         raise DataError(f"{path} has no entities")
-    return [sentence for sentence in sentences if sentence.tokens]
+    return [Sentence(tokens, _as_bio(labels)) for tokens, labels in sentences if tokens]
 
 
 def _paragraph(text: str) -> Iterator[Sentence]:
@@ -60,7 +75,7 @@ def _paragraph(text: str) -> Iterator[Sentence]:
         labels.append("I-PER" if given_name else f"B-{_KINDS[tag]}" if tag in _KINDS else "O")
         if closing and opened is not None:
             if closing in _KINDS:
-                labels[opened:] = [f"B-{_KINDS[closing]}"] + [f"I-{_KINDS[closing]}"] * (len(tokens) - opened - 1)
+                labels[opened:] = _entity(_KINDS[closing], len(tokens) - opened)
             opened = None
         if token in ("。", "！", "？") and opened is None:
             yield Sentence(tokens, labels)
