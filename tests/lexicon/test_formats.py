@@ -180,7 +180,7 @@ def test_bad_rows_are_named_and_the_others_saved(lexicon, tmp_path):
         ("a.xml", "<html/>", "no Synset"),
         ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entity"),
         ("a.ttl", "not turtle", "not RDF"),
-        ("a.csv", "term,gloss\na,b\n", "needs a word or id column"),
+        ("a.csv", "name,note\na,b\n", "needs a word or id column"),
     ],
 )
 def test_a_bad_file_makes_no_lexicon(tmp_path, name, text, message):

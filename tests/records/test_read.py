@@ -92,7 +92,7 @@ def test_unquoted_tsv_and_one_column_keep_their_text(tmp_path):
 @pytest.mark.parametrize(
     "name, text, message",
     [
-        ("a.csv", "Title\nword,gloss\na,b\n", "line 2: the header has no column named 'definition'.*word, gloss"),
+        ("a.csv", "Title\nword,note\na,b\n", "line 2: the header has no column named 'definition'.*word, note"),
         ("a.csv", "", "is empty"),
         ("a.csv", "definition,Definition\na,b\n", "two columns are named"),
         ("a.xlsx", "definition\n", "not a workbook"),

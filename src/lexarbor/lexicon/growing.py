@@ -15,9 +15,10 @@ from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.formats.table import COLUMNS, extra_of, merged_extra, words_of
 from lexarbor.lexicon.merge import Matcher, Outcome
 from lexarbor.lexicon.sense import Sense
+from lexarbor.models import model_for_workers
 from lexarbor.records import Row, StrPath, map_batches, read_rows
 from lexarbor.records.cells import cell_text
-from lexarbor.records.header import column_key
+from lexarbor.records.names import column_key
 from lexarbor.records.row import split_items
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import has_han
@@ -82,7 +83,8 @@ def grow(
     ends = [*range(FIRST_CHUNK, len(items), CHUNK), len(items)] if items else []
     chunks = [items[start:end] for start, end in pairwise([0, *ends])]
     if chunks:
-        load = partial(_drafter, lexicon.model, _examples(lexicon, matcher.stored.values()), threads)
+        model = model_for_workers(lexicon.model) if scheduler else lexicon.model
+        load = partial(_drafter, model, _examples(lexicon, matcher.stored.values()), threads)
         with closing(map_batches(load, ([_entry(s) for s, _ in chunk] for chunk in chunks), scheduler)) as drafts:
             for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
                 _save(lexicon, matcher.stored, chunk, drafted, outcome)

@@ -2,8 +2,10 @@
 
 import json
 import re
+from numbers import Integral, Real
 from typing import Any
 
+from lexarbor.errors import DataError
 from lexarbor.records.row import split_items
 
 # Apostrophes already there get one more, so that taking one away restores any text.
@@ -29,3 +31,33 @@ def cell_text(value: Any) -> str:
         if split_items(spaced) == value:
             return spaced
     return json.dumps(value, ensure_ascii=False)
+
+
+def optional_text(value: object, name: str) -> str:
+    """What a Python caller gave as text. None, NaN and pandas' NA are an empty cell, and a number is as a sheet's."""
+    if isinstance(value, str):
+        return value
+    if is_missing(value):
+        return ""
+    if isinstance(value, Real):
+        return number_text(value)
+    raise DataError(f"the {name} should be text, not {type(value).__name__}")
+
+
+def required_text(value: object, name: str) -> str:
+    if not isinstance(value, str) and is_missing(value):
+        raise DataError(f"the {name} is missing ({value})")
+    return optional_text(value, name)
+
+
+def is_missing(value: object) -> bool:
+    # pandas' own markers are known by name, since lexarbor does not need pandas.
+    return (
+        value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, Real) and value != value)
+    )
+
+
+def number_text(number: Any) -> str:
+    if isinstance(number, bool):
+        return str(number).upper()
+    return str(int(number)) if isinstance(number, Integral) or float(number).is_integer() else f"{float(number):.15g}"

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from lexarbor.records.cells import unguarded
+from lexarbor.records.columns import Columns, Header
 from lexarbor.records.files import MAX_LINE
-from lexarbor.records.header import SEARCHED_LINES, Columns, Header
+from lexarbor.records.header import SEARCHED_LINES, find_header, no_header
 from lexarbor.records.row import Row
 
 _BAD_QUOTES = 'a quotation mark opens a cell and does not close it; inside a quoted cell, write it twice ("")'
@@ -17,15 +18,16 @@ def read_delimited(lines: Iterator[str], file: str, columns: Columns, separators
     """The separator is whichever of `separators` makes a header of one of the first lines."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     top = list(islice(lines, SEARCHED_LINES))
-    readings = [
-        (line, cells, separator)
+    readings = {
+        separator: [(line, cells) for line, cells, _ in _records(iter(top), separator, spaced=True)]
         for separator in separators
-        for line, cells, _ in _records(iter(top), separator, spaced=True)
-    ]
-    headers = [reading for reading in readings if columns.fit(reading[1])]
-    if not headers:
-        raise columns.not_found(file, sorted((line, cells) for line, cells, _ in readings))
-    start, names, separator = max(headers, key=lambda reading: (columns.fit(reading[1]), -reading[0]))
+    }
+    found = [(best, separator) for separator in separators if (best := find_header(readings[separator], columns))]
+    if not found:
+        raise no_header(file, sorted(chain.from_iterable(readings.values())), columns)
+    best, separator = max(found, key=lambda reading: (reading[0].known, reading[0].wide, -reading[0].line))
+    start, names = best.line, best.cells
+    best.report(file)
     header = Header([unguarded(name) for name in names], columns, file, start)
     # Typed by hand as `a, "b, c"`: the header shows whether spaces follow the separator.
     spaced = f"{separator} " in top[start - 1]

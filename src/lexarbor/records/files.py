@@ -5,9 +5,10 @@ import importlib
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,6 +18,38 @@ StrPath = str | os.PathLike[str]
 
 MAX_LINE = 1_000_000
 COMPRESSION = {".gz": "gzip", ".xz": "lzma"}
+
+
+class InputFile:
+    """A path that says how to read its file. It serves wherever an input's path does.
+
+    `columns` gives the header of a column that has no usual name, as in `{"definition": "Erklärung"}`; an empty
+    header leaves the column unread. `shared` says that `columns` is meant for several files, so that not all of it
+    need apply to this one.
+    """
+
+    # Not a dataclass, which `asdict` would take apart where a path is expected.
+    def __init__(
+        self,
+        path: StrPath,
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        *,
+        shared: bool = False,
+    ) -> None:
+        self.path, self.encoding, self.columns, self.shared = os.fspath(path), encoding, dict(columns or {}), shared
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    __str__ = __fspath__
+
+    def __repr__(self) -> str:
+        return f"InputFile({self.path!r}, {self.encoding!r}, {self.columns!r})"
+
+
+def encoding_of(path: StrPath | None, default: str | None = None) -> str | None:
+    return (path.encoding if isinstance(path, InputFile) else None) or default
 
 
 def is_standard(path: StrPath) -> bool:
@@ -45,7 +78,7 @@ def check_input(path: StrPath) -> None:
 def read_lines(path: StrPath, encoding: str | None = None, *, keep_ends: bool = False) -> Iterator[str]:
     """Every line of a text file, blank ones too. The file is plain, `.gz` or `.xz`; `-` is standard input."""
     try:
-        io.TextIOWrapper(io.BytesIO(), encoding := encoding or "utf-8")
+        io.TextIOWrapper(io.BytesIO(), encoding := encoding_of(path, encoding) or "utf-8")
     except LookupError:
         raise UsageError(f"--encoding {encoding}: no such encoding (try utf-8, gb18030, big5 or cp1252)") from None
     if not is_standard(path):
@@ -68,19 +101,37 @@ def _lines(path: StrPath, encoding: str, keep_ends: bool) -> Iterator[str]:
                 if len(line) > MAX_LINE:
                     raise DataError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
                 if number == 1 and line.count("\0") * 3 > len(line):  # UTF-16 with no mark passes for UTF-8
-                    raise DataError(_undecodable(name, number, encoding))
+                    raise DataError(_undecodable(path, number, encoding))
                 # Files that were joined have a byte-order mark on later lines too.
                 line = line.removeprefix("\ufeff")
                 yield line if keep_ends else line.rstrip("\r\n")
         except UnicodeError as error:
             ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-            raise DataError(_undecodable(name, number + 1 + ahead, encoding)) from None
+            raise DataError(_undecodable(path, number + 1 + ahead, encoding)) from None
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise DataError(f"{name}, line {number + 1}: cannot be read ({error})") from None
 
 
-def _undecodable(name: str, line: int, encoding: str) -> str:
+def _undecodable(path: StrPath, line: int, encoding: str) -> str:
     return (
-        f"{name}, line {line}: not {codecs.lookup(encoding).name.upper()} text. Name the file's encoding: "
-        "--encoding gb18030 (Chinese Windows), cp1252 (Western Windows) or utf-16 (Excel's Unicode text)"
+        f"{display_name(path)}, line {line}: not {codecs.lookup(encoding).name.upper()} text. Name the file's "
+        f"encoding: --encoding {as_typed(f'{os.fspath(path)}=gb18030')} (Chinese Windows), or with cp1252 (Western "
+        "Windows) or utf-16 (Excel's Unicode text). For all inputs at once: --encoding gb18030"
     )
+
+
+def named_headers(pairs: Iterable[str]) -> dict[str, str]:
+    """The `columns` of an `InputFile`, from items such as `definition=Erklärung`."""
+    headers: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, header = pair.partition("=")
+        if not (equals and name.strip()):
+            raise UsageError(f"--column {pair}: write NAME=HEADER, as in --column definition=Explanation")
+        if headers.setdefault(name.strip(), header) != header:
+            raise UsageError(f"--column gives two headers for {name}")
+    return headers
+
+
+def as_typed(argument: str) -> str:
+    """An argument for a message, in the quotes that both Windows and POSIX shells take if it needs any."""
+    return argument if re.fullmatch(r"[\w./\\:=,+-]+", argument) else f'"{argument}"'

@@ -1,89 +1,114 @@
-"""Finding a table's header, however it is spelled, and naming the cells under it."""
+"""Finding a table's header below any title, without taking a row of data for it."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 
 from lexarbor.errors import DataError
-from lexarbor.records.row import Row
+from lexarbor.records.columns import Columns
 
 SEARCHED_LINES = 50
+TITLE_LINES = 3
+"""More lines than this above a single word such as "meaning" are a list, and the word is one of its items."""
 
+Lines = Iterable[tuple[int, Sequence[str]]]
 
-@lru_cache(maxsize=1024)
-def column_key(name: str) -> str:
-    """`Hyponym Definition`, `hyponymDefinition` and `hyponym_definition` are one column."""
-    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Columns:
-    """The columns that a command reads."""
+class Candidate:
+    """A line that names the required columns."""
 
-    required: Sequence[str]
-    optional: Sequence[str]
-
-    @cached_property
-    def by_key(self) -> dict[str, str]:
-        return {column_key(name): name for name in (*self.required, *self.optional)}
-
-    def known(self, name: str) -> str | None:
-        return self.by_key.get(column_key(name))
-
-    def fit(self, cells: Sequence[str]) -> tuple[int, bool] | None:
-        """How much `cells` look like the header: None if they cannot be, and more is better."""
-        found = {self.known(cell) for cell in cells} - {None}
-        filled = sum(bool(cell.strip()) for cell in cells)
-        # A lone cell that names a column may be a title, so a row with several comes first.
-        return (len(found), filled > 1) if filled and found.issuperset(self.required) else None
-
-    def not_found(self, file: str, candidates: Iterable[tuple[int, Sequence[str]]]) -> DataError:
-        """The error for a table with no header, which quotes the row that came nearest."""
-        rows = [(line, [cell.strip() for cell in cells if cell.strip()]) for line, cells in candidates]
-        if not (rows := [(line, cells) for line, cells in rows if cells]):
-            return DataError(f"{file} is empty; it needs a header row with {', '.join(self.required) or 'columns'}")
-        line, cells = max(rows, key=lambda row: (sum(bool(self.known(cell)) for cell in row[1]), len(row[1]) > 1))
-        missing = [name for name in self.required if name not in map(self.known, cells)]
-        return DataError(
-            f"{file}, line {line}: the header has no column named {' or '.join(map(repr, missing))} "
-            f"(found: {', '.join(cell[:40] for cell in cells[:12])})"
-        )
-
-
-class Header:
-    def __init__(self, cells: Sequence[str], columns: Columns, file: str, line: int) -> None:
-        self.file = file
-        self.names: list[str] = []
-        self.unnamed: list[str] = []
-        for number, cell in enumerate(cells, 1):
-            known = columns.known(cell)
-            if known in self.names:
-                raise DataError(f"{file}, line {line}: two columns are named {known!r}; rename or remove one")
-            self.names.append(name := self._unused(known or cell.strip() or f"column_{number}"))
-            if not cell.strip():
-                self.unnamed.append(name)
+    line: int
+    cells: Sequence[str]
+    known: int
+    """How many columns it names."""
+    standard: int
+    """How many of them by their standard names, or as the user said."""
+    plain: bool
+    """Whether it needs no usual name to be a header."""
+    wide: bool
+    """Whether it has several cells. A lone cell that names a column may be a title."""
+    above: int
+    """How many filled lines come before it."""
+    apart: bool
+    """Whether the line above is blank."""
+    embedded: bool
+    """Whether the line above is as wide, as it is within a table."""
 
     @property
-    def named(self) -> list[str]:
-        return [name for name in self.names if name not in self.unnamed]
+    def certainty(self) -> tuple[int, bool]:
+        if (self.plain and self.known) or self.known > 1:
+            return 2, True
+        return self.known, self.wide
 
-    def _unused(self, name: str) -> str:
-        while name in self.names:
-            name += "_"
-        return name
+    @property
+    def plausible(self) -> bool:
+        if self.plain:
+            return self.known != 1 or self.wide or not self.embedded or self.above == 1
+        if self.known > 1:
+            return not self.embedded or self.above == 1
+        return not self.embedded and self.above <= TITLE_LINES
 
-    def row(self, cells: list[str], line: int, problem: str | None = None) -> Row:
-        width = len(self.names)
-        values = dict(zip(self.names, cells + [""] * (width - len(cells)), strict=False))
-        for name in self.unnamed:
-            if not values[name]:
-                del values[name]
-        for number, cell in enumerate(cells[width:], width + 1):
-            if cell.strip():
-                values[self._unused(f"column_{number}")] = cell
-                problem = problem or (
-                    f"{len(cells)} cells under a header of {width}; put quotes around a value that holds the separator"
-                )
-        return Row(values, self.file, line, problem)
+    def outranks(self, earlier: "Candidate") -> bool:
+        """Whether this is the header, and the `earlier` one part of the title."""
+        follows = self.above == earlier.above + 1
+        if earlier.plain:
+            if self.plain and (self.standard, self.wide) > (earlier.standard, earlier.wide):
+                return True
+            if not earlier.known:
+                return self.known > 0 and not self.embedded
+            return not earlier.wide and self.known > 1 and not self.embedded and (follows or self.apart)
+        if (self.known, self.wide, self.standard) <= (earlier.known, earlier.wide, earlier.standard):
+            return False
+        if self.embedded:  # a header in two languages, or one under a line such as "Description, Our terms"
+            return self.standard > 1 and (follows or self.known > earlier.known)
+        return follows or self.standard > 1 or (self.apart and self.wide)
+
+    def report(self, file: str) -> None:
+        """Say so where the lines above could be data."""
+        weak = self.known == 1
+        if self.above and (self.embedded and weak if self.plain else self.embedded or weak):
+            log.warning("%s: line %d is read as the header, and what is above it as a title", file, self.line)
+
+
+def find_header(lines: Lines, columns: Columns) -> Candidate | None:
+    best = None
+    for candidate in _candidates(lines, columns):
+        if candidate.plausible and (best is None or candidate.outranks(best)):
+            best = candidate
+    return best
+
+
+def _candidates(lines: Lines, columns: Columns) -> Iterator[Candidate]:
+    above = last_line = last_width = 0
+    for line, cells in lines:
+        if not (width := sum(bool(cell.strip()) for cell in cells)):
+            continue
+        known, standard = columns.found(cells), columns.found(cells, usual=False)
+        if known.keys() >= set(columns.required):
+            plain = standard.keys() >= set(columns.required) and bool(standard) == bool(known)
+            apart = line > last_line + 1
+            embedded = not apart and last_width >= width
+            yield Candidate(line, cells, len(known), len(standard), plain, width > 1, above, apart, embedded)
+        above, last_line, last_width = above + 1, line, width
+
+
+def no_header(file: str, lines: Lines, columns: Columns) -> DataError:
+    """The error for a table with no header, which quotes the row that came nearest."""
+    rows = [(line, [cell.strip() for cell in cells if cell.strip()]) for line, cells in lines]
+    if not (rows := [(line, cells) for line, cells in rows if cells]):
+        return DataError(f"{file} is empty; it needs a header row with {', '.join(columns.required) or 'columns'}")
+    line, cells = max(rows, key=lambda row: (len(columns.found(row[1])), len(row[1]) > 1))
+    found = ", ".join(cell[:40] for cell in cells[:12])
+    if not (missing := [name for name in columns.required if name not in columns.found(cells)]):
+        return DataError(
+            f"{file}, line {line}: this could be the header or a row ({found}). Put the header first, "
+            "or after a blank line; if it has other names, give them with --column NAME=HEADER"
+        )
+    names = " or ".join(repr(columns.given.get(name, name)) for name in missing)
+    return DataError(
+        f"{file}, line {line}: the header has no column named {names} (found: {found}). "
+        f"To read another as that, add --column {missing[0]}=HEADER"
+    )

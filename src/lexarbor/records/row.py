@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +29,15 @@ class Row:
     file: str
     line: int
     problem: str | None = None
+    headers: Mapping[str, str] | None = None
+    """The file's own header for each key of `values` that is not just another spelling of it."""
+
+    @property
+    def as_given(self) -> dict[str, Any]:
+        """`values` under the file's own headers."""
+        if not self.headers:
+            return self.values
+        return {self.headers.get(name, name): value for name, value in self.values.items()}
 
     @property
     def place(self) -> str:

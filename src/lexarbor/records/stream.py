@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
 from lexarbor.records.files import StrPath
-from lexarbor.records.header import column_key
+from lexarbor.records.names import column_key
 from lexarbor.records.read import read_rows
 from lexarbor.records.row import Row
 from lexarbor.records.write import row_writer
@@ -82,7 +82,7 @@ def process_rows(
                     marked.append((row, row.error(error)))
             yield items
 
-    header = [*_set_aside(dict.fromkeys(source.columns), taken), *adds]
+    header = [*_set_aside(dict.fromkeys(source.as_given), taken), *adds]
     with (
         row_writer(output, header, inputs=(input, *also_reads), last=adds) as write,
         closing(map_batches(load, batches(), scheduler)) as answered,
@@ -93,7 +93,7 @@ def process_rows(
                 result = failure or next(results)
                 if isinstance(result, DataError):
                     result = {**dict.fromkeys(adds), "error": summary.fail(row.error(result))}
-                write({**_set_aside(row.values, taken), **result})
+                write({**_set_aside(row.as_given, taken), **result})
             summary.rows += len(done)
             if progress:
                 progress(len(done))

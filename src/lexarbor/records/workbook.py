@@ -1,6 +1,5 @@
-"""Excel workbooks."""
+"""Workbooks as tables."""
 
-import datetime
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -9,86 +8,71 @@ from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.records.cells import cell_text
-from lexarbor.records.header import SEARCHED_LINES, Columns, Header
+from lexarbor.records.columns import Columns, Header
+from lexarbor.records.header import SEARCHED_LINES, Candidate, find_header, no_header
 from lexarbor.records.row import Row
-
-MAX_ROWS, MAX_COLUMNS, MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+from lexarbor.records.sheets import read_sheets
+from lexarbor.records.sheets.sheet import MAX_CELL, MAX_COLUMNS, MAX_ROWS, ErrorText, Line, Sheet, cell_name
 
 log = logging.getLogger(__name__)
 
 
 def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iterator[Row]]:
-    """The rows of every visible sheet that has the columns."""
-    import python_calamine as calamine
+    """The rows of every visible sheet that has the columns. The other sheets are named in a warning."""
+    sheets = read_sheets(path, file)
+    found: list[tuple[Sheet, Candidate, Iterator[Line]]] = []
+    seen: list[tuple[int, list[str]]] = []
+    filled = []
+    for sheet in sheets:
+        lines = sheet.unmerged()
+        if top := list(islice(lines, SEARCHED_LINES)):
+            filled.append(sheet)
+            texts = [(line, [cells.get(i, "") for i in range(sheet.left, max(cells) + 1)]) for line, cells in top]
+            seen += [(line, list(filter(None, cells))) for line, cells in texts]
+            if best := find_header(texts, columns):
+                found.append((sheet, best, chain(top, lines)))
+    if not found:
+        raise no_header(file, seen, columns)
 
-    try:
-        with calamine.CalamineWorkbook.from_path(path) as book:
-            sheets = [
-                book.get_sheet_by_name(sheet.name, load_merged_cells=path.suffix.lower() != ".ods")
-                for sheet in book.sheets_metadata
-                if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet
-            ]
-    except calamine.CalamineError as error:
-        raise DataError(f"{file}: not a workbook that can be read ({error}); save it again as .xlsx") from None
-
-    tables, seen = [], []
-    for sheet in filter(lambda sheet: sheet.start is not None, sheets):
-        lines = _lines(sheet)
-        top = list(islice(lines, SEARCHED_LINES))
-        texts = [(line, [_text(cell) for cell in cells]) for line, cells in top]
-        seen += texts
-        if headers := [(line, cells) for line, cells in texts if columns.fit(cells)]:
-            start, names = max(headers, key=lambda header: (columns.fit(header[1]), -header[0]))
-            header = Header(names, columns, f"{file}, sheet {sheet.name!r}" if len(sheets) > 1 else file, start)
-            tables.append((header, _rows(chain(top, lines), header, start, columns)))
-    if not tables:
-        raise columns.not_found(file, seen)
+    # A sheet of notes may well have a cell that says "Description".
+    surest = max(best.certainty for _, best, _ in found)
+    tables = {}
+    for sheet, best, lines in found:
+        if best.certainty == surest:
+            place = f"{file}, sheet {sheet.name!r}" if sum(not other.hidden for other in sheets) > 1 else file
+            best.report(place)
+            header = Header(best.cells, columns, place, best.line)
+            tables[sheet] = header, _rows(lines, header, best.line, sheet.left)
     if len(tables) > 1:
-        log.warning("%s: %d sheets have the columns, and all are read", file, len(tables))
-    return tables[0][0], chain.from_iterable(rows for _, rows in tables)
+        log.warning("%s: %d sheets have the columns, and all are read: %s", file, len(tables), _listed(tables))
+    if skipped := [sheet for sheet in filled if sheet not in tables]:
+        wanted = " and ".join(columns.required) or "the columns"
+        log.warning("%s: sheets skipped for lack of a header with %s: %s", file, wanted, _listed(skipped))
+    if hidden := [sheet for sheet in sheets if sheet.hidden]:
+        log.warning("%s: sheets skipped because they are hidden: %s", file, _listed(hidden))
+    return next(iter(tables.values()))[0], chain.from_iterable(rows for _, rows in tables.values())
 
 
-def _lines(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
-    """The filled rows with their numbers. A cell merged downwards, as a word beside its senses, fills each row."""
-    left = sheet.start[1]
-    merged: dict[int, list[tuple[int, int]]] = {}
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-        if bottom > top and left <= column < left + sheet.width:
-            merged.setdefault(top, []).append((column - left, bottom))
-    carried: dict[int, tuple[Any, int]] = {}
-    for index, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
-        if any(cell != "" for cell in cells):
-            for column, (value, bottom) in carried.items():
-                if index <= bottom:
-                    cells[column] = value
-            carried |= {column: (cells[column], bottom) for column, bottom in merged.get(index, ())}
-            yield index + 1, cells
+def _listed(sheets: Iterable[Sheet]) -> str:
+    return ", ".join(repr(sheet.name) for sheet in sheets)
 
 
-def _rows(lines: Iterable[tuple[int, list[Any]]], header: Header, start: int, columns: Columns) -> Iterator[Row]:
-    from python_calamine import CellError
-
+def _rows(lines: Iterable[Line], header: Header, start: int, left: int) -> Iterator[Row]:
+    right, strays = left + len(header.names), []
     for line, cells in lines:
-        texts = [_text(cell) for cell in cells]
-        if line > start and "".join(texts).strip():
-            problems = (
-                f"{name} holds the spreadsheet error {cell.value}"
-                for name, cell in zip(header.names, cells, strict=False)
-                if isinstance(cell, CellError) and columns.known(name)
-            )
-            yield header.row(texts, line, next(problems, None))
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
-    if isinstance(cell, datetime.date | datetime.time):
-        return cell.isoformat()
-    return str(getattr(cell, "value", cell))
+        if line <= start or not any(map(str.strip, cells.values())):
+            continue
+        if min(cells) >= right:
+            strays.append(cell_name(line, min(cells)))
+            continue
+        row = header.sparse_row({column - left: text for column, text in cells.items()}, line)
+        for name in header.read:
+            if isinstance(row.values[name], ErrorText):
+                row.problem = row.problem or f"{name} holds the spreadsheet error {row.values[name]}"
+        yield row
+    if strays:
+        more = f" and {len(strays) - 5:,} more" * (len(strays) > 5)
+        log.warning("%s: cells outside the table are skipped: %s%s", header.file, ", ".join(strays[:5]), more)
 
 
 def write_workbook(path: Path, file: str, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

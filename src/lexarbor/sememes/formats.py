@@ -8,6 +8,7 @@ from pathlib import Path
 from lexarbor.errors import DataError
 from lexarbor.records import Row, StrPath, read_lines, read_rows
 from lexarbor.records.files import display_name
+from lexarbor.records.sheets import WORKBOOKS
 
 _BABELSEMEME = re.compile(r"wn:\d{8}[a-z]\tbn:")
 _FIELD = re.compile(r"\s*(NO\.|[WGSE]_[CE]|DEF|RMK)\s*=(.*)")
@@ -15,7 +16,7 @@ _FIELD = re.compile(r"\s*(NO\.|[WGSE]_[CE]|DEF|RMK)\s*=(.*)")
 
 def format_of(path: StrPath, encoding: str | None = None) -> str:
     """`babelsememe`, `hownet` or `records`. The first two have no extension of their own."""
-    if str(path) == "-" or Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if str(path) == "-" or Path(path).suffix.lower() in WORKBOOKS:
         return "records"
     top = list(islice(filter(str.strip, read_lines(path, encoding)), 5))
     if any(map(_BABELSEMEME.match, top)):
