@@ -12,7 +12,8 @@ from lexarbor.hierarchy.model import NeuralScorer, same
 from lexarbor.hierarchy.protocol import Choices, PairScorer
 from lexarbor.hierarchy.retrieval import top
 from lexarbor.hierarchy.seed import Seed, habits
-from lexarbor.hierarchy.terms import Term, as_term, spelling
+from lexarbor.hierarchy.terms import Term, as_term, in_place, spelling
+from lexarbor.records.cells import is_missing
 
 NOTHING_FITS = 0.8
 """How sure the model must be that no term of the taxonomy is a parent, to say so."""
@@ -37,7 +38,9 @@ class Taxonomy:
         alone: Iterable[Term | str] = (),
         scorer: PairScorer | None = None,
     ) -> None:
-        pairs = sorted({(as_term(child), as_term(parent)) for child, parent in edges})
+        given, alone = [(child, parent) for child, parent in edges], list(alone)
+        alone += [child for child, parent in given if is_missing(parent)]  # as `hierarchy build` lists them
+        pairs = sorted({(as_term(child), as_term(parent)) for child, parent in given if not is_missing(parent)})
         check_acyclic(pairs, lambda term: term.name)
         self.terms = sorted({term for pair in pairs for term in pair}.union(map(as_term, alone)))
         if not self.terms:
@@ -52,8 +55,14 @@ class Taxonomy:
             self._seed, self._habits = Seed(pool, links), habits(pool, links, self.scorer.weights["attach"])
 
     def attach(self, terms: Sequence[Term | str], count: int = 5) -> list[Placement]:
-        """A place for each term, with `count` candidates. No term's place depends on the other new terms."""
-        new, placements = list(map(as_term, terms)), []
+        """A place for each term, with `count` candidates. No term's place depends on the other new terms.
+
+        A value that is no text, such as an empty pandas cell, gets a `DataError` in its place.
+        """
+        return in_place(terms, as_term, lambda new: self._attach(new, count))
+
+    def _attach(self, new: list[Term], count: int) -> list[Placement]:
+        placements = []
         for start in range(0, len(new), 2048):
             choices = self._choose(part := new[start : start + 2048])
             rows = zip(part, choices.candidates, choices.probability, strict=True)

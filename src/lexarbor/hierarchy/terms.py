@@ -1,10 +1,16 @@
 """Terms, edges, and the form in which terms are compared and read."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
+from lexarbor.records.cells import optional_text, required_text
 from lexarbor.text import has_han, language_of, normalized
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _OPENING = re.compile(r"(?:.*, )?(?:an? |the )?")
@@ -13,11 +19,20 @@ _COPULA = re.compile(r"\s*,?\s*(?:(?:is|are|was|were|refers? to|means)\b|[:：]|
 
 @dataclass(frozen=True, slots=True, order=True)
 class Term:
-    """A node of a hierarchy. Terms of one name are different nodes if their definitions or ids differ."""
+    """A node of a hierarchy. Terms of one name are different nodes if their definitions or ids differ.
+
+    None, NaN and pandas' NA are an empty definition or id, and as a name a `DataError`.
+    """
 
     name: str
     definition: str = ""
     id: str = ""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and isinstance(self.definition, str) and isinstance(self.id, str)):
+            object.__setattr__(self, "name", required_text(self.name, "term"))
+            object.__setattr__(self, "definition", optional_text(self.definition, "definition"))
+            object.__setattr__(self, "id", optional_text(self.id, "id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +45,19 @@ class Edge:
 
 
 def as_term(term: Term | str) -> Term:
-    return Term(term) if isinstance(term, str) else term
+    return term if isinstance(term, Term) else Term(term)
+
+
+def in_place(items: Iterable[Any], parse: Callable[[Any], T], work: Callable[[list[T]], list[R]]) -> list[Any]:
+    """`work` on the items that `parse` takes, with a `DataError` in the place of each that it does not."""
+    parsed: list[T | DataError] = []
+    for item in items:
+        try:
+            parsed.append(parse(item))
+        except DataError as error:
+            parsed.append(error)
+    results = iter(work([item for item in parsed if not isinstance(item, DataError)]))
+    return [item if isinstance(item, DataError) else next(results) for item in parsed]
 
 
 def spelling(text: str) -> str:

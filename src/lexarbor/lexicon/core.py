@@ -15,6 +15,7 @@ from lexarbor.lexicon.review import Review
 from lexarbor.lexicon.sense import Sense, clean_kdml, parsed
 from lexarbor.lexicon.store import NotFoundError
 from lexarbor.records import StrPath
+from lexarbor.records.cells import required_text
 from lexarbor.sememes.entries import part_of_speech
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Lexicon(Queries, Review):
 
     def lookup(self, word: str, pos: str = "") -> list[Sense]:
         """A word's senses, inflected or not. An unknown word gets one predicted from its spelling, with no id."""
+        word = required_text(word, "word")
         found, named = self.senses(word, pos), self.get(word)
         return [named] if named and named not in found else found or [self._guess(word, pos)]
 
@@ -73,7 +75,7 @@ class Lexicon(Queries, Review):
 
     def _meanings(self, name: str, pos: str = "") -> list[Sense]:
         """The senses with a tree that a word, an id or a KDML string stands for."""
-        if name.lstrip("= ").startswith("{"):
+        if (name := required_text(name, "word")).lstrip("= ").startswith("{"):
             return [Sense("", kdml=clean_kdml(name))]
         found = self.lookup(name, pos)
         return [s for s in found if s.kdml] or [replace(found[0], kdml=self._guess(found[0].word or name).kdml)]

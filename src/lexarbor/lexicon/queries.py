@@ -9,6 +9,7 @@ from lexarbor.lexicon import patterns
 from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed, status_of
 from lexarbor.lexicon.store import NotFoundError, Store
+from lexarbor.records.cells import optional_text, required_text
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 from lexarbor.text import simplified
@@ -34,7 +35,7 @@ class Queries(Store):
 
     def senses(self, word: str, pos: str = "") -> list[Sense]:
         """The entries of a word, or else of its base form."""
-        form, pos = folded(word), part_of_speech(pos)
+        form, pos = folded(required_text(word, "word")), part_of_speech(pos)
         for candidate, classes in ((form, ANY_POS), *base_forms(form)):
             kept = (s for s in self._spelled(candidate) if s.status != "rejected" and pos in ("", s.pos))
             if found := [sense for sense in kept if likely_pos(sense.pos, sense.definition) in classes]:
@@ -46,6 +47,7 @@ class Queries(Store):
 
     def entry(self, name: str) -> Sense:
         """The entry with this id, or the only one with this very word; a rejected one only if there is no other."""
+        name = required_text(name, "id or word")
         found = [sense] if (sense := self.get(name)) else self._spelled(folded(name))
         found = [sense for sense in found if sense.status != "rejected"] or found
         if not found:
@@ -74,6 +76,8 @@ class Queries(Store):
         `head` is the root's sememe. `subtree` is KDML that matches at any node, in which `{*}` is any label. `text` is
         part of a word or definition. `under` is the id or word of an ancestor.
         """
+        given = (sememe, role, head, subtree, text, status, under)
+        sememe, role, head, subtree, text, status, under = (optional_text(value, "condition") for value in given)
         conditions: list[tuple[Any, ...]] = [("status = ?", status_of(status)) if status else (KEPT,)]
         anywhere = [parse_tree(simplified(subtree))] if subtree else []
         anywhere += [Tree(simplified(sememe.strip("{} ")) or patterns.ANY, role=role or None)] * bool(sememe or role)
@@ -138,7 +142,7 @@ class Queries(Store):
 
     def links(self, sememe: str) -> Counter[tuple[str, str, str]]:
         """How many entries link this sememe with another in their trees, by (parent, role, child)."""
-        sememe = simplified(sememe.strip("{} "))
+        sememe = simplified(required_text(sememe, "sememe").strip("{} "))
         holding = f"SELECT kdml, count(*) FROM entries WHERE {KEPT} AND kdml LIKE ? ESCAPE '\\' GROUP BY kdml"
         counts: Counter[tuple[str, str, str]] = Counter()
         for kdml, entries in self._query(holding, _like(sememe)):

@@ -1,11 +1,14 @@
 """What goes into a tree predictor, what comes out, and the protocol that all predictors share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
-from lexarbor.errors import DataError
+from lexarbor.errors import DataError, UsageError
+from lexarbor.records.cells import is_missing, optional_text
+from lexarbor.records.row import split_items
 from lexarbor.sememes.tree import Tree
 
 _POS_SPELLINGS = {
@@ -20,11 +23,15 @@ _OTHER_POS = """prep preposition pron pronoun conj conjunction interj interjecti
 numeral number particle classifier phrase phr idiom abbr abbreviation prefix suffix aux auxiliary expr expression
 介 介词 代 代词 连 连词 叹 叹词 助 助词 量 量词 数 数词 拟声 拟声词 成语"""
 _POS |= dict.fromkeys(["", *_OTHER_POS.split()], "")
+_TEXTS = ("definition", "word", "pos", "id")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A word sense. `word` may list synonyms with commas. `sememes`, if given, are the tree's nodes."""
+    """A word sense. `word` may list synonyms with commas. `sememes`, if given, are the tree's nodes.
+
+    None, NaN and pandas' NA are empty cells. Anything else that is not text becomes this entry's error when predicted.
+    """
 
     definition: str
     word: str = ""
@@ -33,6 +40,23 @@ class Entry:
     id: str = ""
     place: str = field(default="", compare=False, repr=False)
     """The file and line that it came from, for messages."""
+
+    def __post_init__(self) -> None:
+        for name in _TEXTS:
+            if not isinstance(value := getattr(self, name), str):
+                with suppress(DataError):
+                    object.__setattr__(self, name, optional_text(value, name))
+        nodes: object = self.sememes
+        if isinstance(nodes, str):
+            object.__setattr__(self, "sememes", tuple(map(str, split_items(nodes))))
+        elif not isinstance(nodes, tuple | bytes) and (isinstance(nodes, Iterable) or is_missing(nodes)):
+            object.__setattr__(self, "sememes", tuple(nodes) if isinstance(nodes, Iterable) else ())
+
+    def check_types(self) -> None:
+        for name in _TEXTS:
+            optional_text(getattr(self, name), name)
+        if not isinstance(self.sememes, tuple) or not all(isinstance(node, str) for node in self.sememes):
+            raise DataError("sememes should be a list of texts")
 
     @property
     def words(self) -> list[str]:
@@ -72,9 +96,16 @@ class TreePredictor(Protocol):
         ...
 
 
+def as_entries(entries: Iterable[Any]) -> list[Entry]:
+    """A batch as a list. An item that is no `Entry`, such as a cell of a column, is a definition."""
+    if isinstance(entries, str | bytes) or not isinstance(entries, Iterable):
+        raise UsageError("give a list of entries; for one definition, use `lexarbor.predict`")
+    return [entry if isinstance(entry, Entry) else Entry(entry) for entry in entries]
+
+
 def part_of_speech(text: str) -> str:
     """`n`, `v`, `a` or `r`; empty for none, for several, and for word classes that the model does not tell apart."""
-    if text in _POS:
+    if (text := optional_text(text, "part of speech")) in _POS:
         return _POS[text]
     # "v.t.", "proper noun" and "n. pl." each name one class, and "n/v" names two.
     named = {_POS[piece] for piece in re.findall(r"[^\W_]+", text.lower()) if piece in _POS}

@@ -16,6 +16,7 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
     """The language of the definition. Training and known examples may have only a word."""
+    entry.check_types()
     name, text = "definition", entry.definition
     if not text.strip():
         if not (word_suffices and entry.words):

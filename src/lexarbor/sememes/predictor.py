@@ -11,7 +11,7 @@ import numpy as np
 from lexarbor.errors import DataError, UsageError
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
-from lexarbor.sememes.entries import Entry, Example, Prediction
+from lexarbor.sememes.entries import Entry, Example, Prediction, as_entries
 from lexarbor.sememes.inputs import entry_language
 from lexarbor.sememes.known import Known
 from lexarbor.sememes.support import supporting_words
@@ -74,6 +74,7 @@ class Predictor:
         self, entries: Sequence[Entry], work: Callable[[Engine, Known | None, list[Job]], Sequence[Any]]
     ) -> list[Any]:
         """`work` over batches of entries, by language. An entry that cannot be read keeps its place as an error."""
+        entries = as_entries(entries)
         results: list[Any] = [caught(self._language, entry) for entry in entries]
         for language in self.languages:
             if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == language]:
