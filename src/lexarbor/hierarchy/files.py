@@ -4,41 +4,33 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.hierarchy.attaching import Taxonomy
+from lexarbor.hierarchy.attaching import Placement, Taxonomy
 from lexarbor.hierarchy.building import Hierarchy, build
 from lexarbor.hierarchy.drawing import as_svg
-from lexarbor.hierarchy.graph import check_acyclic
+from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.loading import load
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import PairScorer, TermPair
 from lexarbor.hierarchy.scoring import score
-from lexarbor.hierarchy.terms import Term, check_script, spelling
-from lexarbor.hierarchy.thesaurus import Thesaurus
+from lexarbor.hierarchy.tables import Definitions, Edges, read_groups, term_of
+from lexarbor.hierarchy.terms import Term, check_script
+from lexarbor.hierarchy.thesaurus import LABELS, Thesaurus
+from lexarbor.models import model_for_workers
 from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
 
-LONGEST_TERM = 500
 DIGITS = 4
-_LABELS = dict.fromkeys(["true", "1", "yes", "是"], True) | dict.fromkeys(["false", "0", "no", "否"], False)
 
-Definitions = dict[tuple[str, str], str]
 Progress = Callable[[int], object] | None
 log = logging.getLogger(__name__)
 
 
-def _term(row: Row, name: str, definition: str, key: str = "") -> Term:
-    if len(text := row.require(name)) > LONGEST_TERM:
-        raise row.error(f"{name} is longer than {LONGEST_TERM} characters")
-    if not spelling(text):
-        raise row.error(f"{name} has no letters")
-    return Term(text, row.text(definition), row.text(key) if key else "")
-
-
 def _pair(row: Row) -> TermPair:
-    return _term(row, "hyponym", "hyponym_definition"), _term(row, "hypernym", "hypernym_definition")
+    return term_of(row, "hyponym", "hyponym_definition"), term_of(row, "hypernym", "hypernym_definition")
 
 
 def _unreadable(scorer: PairScorer, *terms: Term) -> DataError | None:
@@ -88,7 +80,7 @@ def score_file(
         input,
         output,
         _pair,
-        partial(_pair_scoring, model, threads, thesaurus),
+        partial(_pair_scoring, model_for_workers(model) if scheduler else model, threads, thesaurus),
         adds=["score", "is_a"],
         required=["hyponym", "hypernym"],
         optional=["hyponym_definition", "hypernym_definition"],
@@ -110,7 +102,7 @@ def _read_groups(
     for row in read_rows(input, ["term"], ["id", "definition", "group"], encoding=encoding):
         summary.rows += 1
         try:
-            term, group = _term(row, "term", "definition", "id"), row.text("group")
+            term, group = term_of(row, "term", "definition", "id"), row.text("group")
             if error := _unreadable(scorer, term):
                 raise error
             if term.id and by_id.setdefault((group, term.id), term) != term:
@@ -172,7 +164,7 @@ def build_file(
         picture = stack.enter_context(atomic_text(svg, inputs)) if svg else None
         write = stack.enter_context(row_writer(output, columns, inputs=inputs))
         for group, terms in groups.items():
-            built[group] = build(terms, tree=tree, scorer=scorer, thesaurus=thesaurus)
+            built[group] = build(terms, tree=tree, scorer=scorer, thesaurus=thesaurus and thesaurus.within(group))
             for row in _edge_rows(group, built[group]):
                 write({column: row[column] for column in columns})
             if progress:
@@ -188,38 +180,18 @@ def build_file(
 
 
 def read_definitions(path: StrPath | None, encoding: str | None = None) -> Definitions:
-    """Definitions by spelling and id. A term's first also stands under the empty id."""
-    texts: Definitions = {}
-    for row in read_rows(path, ["term", "definition"], ["id"], encoding=encoding) if path else ():
-        for key in (row.text("id"), "") if row.text("definition") else ():
-            texts.setdefault((spelling(row.require("term")), key), row.text("definition"))
-    return texts
+    rows = read_rows(path, ["term", "definition"], ["id", "group"], encoding=encoding) if path else ()
+    return Definitions(rows)
 
 
-def read_taxonomy(path: StrPath, texts: Definitions, encoding: str | None = None) -> tuple[list[TermPair], list[Term]]:
-    """The edges of a table of `child` and `parent`, as `build` writes one, and the terms with an empty parent."""
-    nodes: dict[tuple[str, str, str], Term] = {}
-
-    def node(row: Row, side: str) -> Term:
-        term = _term(row, side, f"{side}_definition", f"{side}_id")
-        name = spelling(term.name)
-        definition = term.definition or texts.get((name, term.id)) or texts.get((name, ""), "")
-        return nodes.setdefault((name, term.id, term.definition), Term(term.name, definition, term.id))
-
+def read_taxonomy(path: StrPath, texts: Definitions, encoding: str | None = None) -> Edges:
+    """All the groups of a taxonomy as one graph to learn from, in which no term of one group is a term of another."""
     edges, alone = [], []
-    optional = ["child_id", "parent_id", "child_definition", "parent_definition"]
-    for row in read_rows(path, ["child", "parent"], optional, encoding=encoding):
-        if row.text("parent"):
-            edges.append((node(row, "child"), node(row, "parent")))
-        else:
-            alone.append(node(row, "child"))
-    if not nodes:
-        raise DataError(f"{path}: has no edges")
-    try:
-        check_acyclic(edges, lambda term: term.name)
-    except DataError as error:
-        raise DataError(f"{path}: {error}") from None
-    return edges, alone
+    for group, part in read_groups(path, texts, encoding).items():
+        apart = {term: replace(term, id=f"{group}\t{term.id}") if group else term for term in part.terms}
+        edges += [(apart[child], apart[parent]) for child, parent in part.edges]
+        alone += [apart[term] for term in part.alone]
+    return Edges(edges, alone)
 
 
 def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, bool]:
@@ -227,7 +199,7 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, 
     labelled: dict[TermPair, bool] = {}
     optional = ["hyponym_definition", "hypernym_definition"]
     for row in read_rows(path, ["hyponym", "hypernym", "is_a"], optional, encoding=encoding):
-        if (label := _LABELS.get(row.require("is_a").lower())) is None:
+        if (label := LABELS.get(row.require("is_a").lower())) is None:
             raise row.error("is_a must be true or false (or 1 or 0, yes or no)")
         if labelled.setdefault(_pair(row), label) != label:
             raise row.error("an earlier row gives this pair the other label")
@@ -235,24 +207,29 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, 
 
 
 def _attaching(
-    edges: list[TermPair], alone: list[Term], count: int, model: str | None, threads: int | None
-) -> Callable[[list[Term]], list[Result]]:
-    taxonomy = Taxonomy(edges, alone, load(model, threads))
-    with_ids = any(term.id for term in taxonomy.terms)
+    groups: dict[str, Edges], count: int, model: str | None, threads: int | None
+) -> Callable[[list[tuple[str, Term]]], list[Result]]:
+    scorer = load(model, threads)
+    taxonomy = cache(lambda group: Taxonomy(*groups[group], scorer))
+    with_ids = any(term.id for part in groups.values() for term in part.terms)
 
-    def answer(terms: list[Term]) -> list[Result]:
-        results: list[Result] = []
-        for term, place in zip(terms, taxonomy.attach(terms, count), strict=True):
-            cells: dict[str, Any] = {"parent": place.parent and place.parent.name, "score": round(place.score, DIGITS)}
-            cells["candidates"] = [candidate.name for candidate, _ in place.candidates]
-            cells["candidate_scores"] = [round(chance, DIGITS) for _, chance in place.candidates]
-            cells |= {"parent_id": place.parent and place.parent.id} if with_ids else {}
-            results.append(_unreadable(taxonomy.scorer, term) or cells)
-        if lost := sum(isinstance(result, dict) and not result["parent"] for result in results):
+    def answer(items: list[tuple[str, Term]]) -> list[Result]:
+        results: dict[int, Result] = {}
+        for group, rows in parents_of((group, row) for row, (group, _) in enumerate(items)).items():
+            for row, place in zip(rows, taxonomy(group).attach([items[row][1] for row in rows], count), strict=True):
+                results[row] = _unreadable(scorer, items[row][1]) or _placement_cells(place, with_ids)
+        if lost := sum(isinstance(result, dict) and not result["parent"] for result in results.values()):
             log.info("nothing in the taxonomy fits %s of the terms: their parent is left empty", f"{lost:,}")
-        return results
+        return [results[row] for row in range(len(items))]
 
     return answer
+
+
+def _placement_cells(place: Placement, with_ids: bool) -> dict[str, Any]:
+    cells: dict[str, Any] = {"parent": place.parent and place.parent.name, "score": round(place.score, DIGITS)}
+    cells["candidates"] = [candidate.name for candidate, _ in place.candidates]
+    cells["candidate_scores"] = [round(chance, DIGITS) for _, chance in place.candidates]
+    return cells | ({"parent_id": place.parent and place.parent.id} if with_ids else {})
 
 
 def attach_file(
@@ -268,28 +245,44 @@ def attach_file(
     scheduler: str | None = None,
     progress: Progress = None,
 ) -> Summary:
-    """Add `parent`, `score`, `candidates` and `candidate_scores` to rows of `term`."""
-    texts = read_definitions(definitions, encoding)
-    edges, alone = read_taxonomy(taxonomy, texts, encoding)
+    """Add `parent`, `score`, `candidates` and `candidate_scores` to rows of `term`.
 
-    def parse(row: Row) -> Term:
-        term = _term(row, "term", "definition")
-        return Term(term.name, term.definition or texts.get((spelling(term.name), ""), ""))
+    A term with a `group` is placed in that group of the taxonomy, and one with none anywhere in it.
+    """
+    texts = read_definitions(definitions, encoding)
+    groups = read_groups(taxonomy, texts, encoding)
+    named = [group for group in groups if group]
+    # Groups that contradict each other make no one taxonomy, which matters only to a term with no group.
+    clash = None
+    if named and "" not in groups:
+        try:
+            groups[""] = Edges.joined(groups.values())
+        except DataError as error:
+            clash = error
+
+    def parse(row: Row) -> tuple[str, Term]:
+        term, group = term_of(row, "term", "definition"), row.text("group")
+        if named and group not in groups:
+            listed = ", ".join(named[:10]) + ", ..." * (len(named) > 10)
+            if group:
+                raise DataError(f"{taxonomy} has no group {group!r} (it has {listed})")
+            raise DataError(f"no group, and the groups of {taxonomy} ({listed}) cannot be taken as one: {clash}")
+        return group if named else "", Term(term.name, term.definition or texts.of(term, group))
 
     return process_rows(
         input,
         output,
         parse,
-        partial(_attaching, edges, alone, count, model, threads),
+        partial(_attaching, groups, count, model_for_workers(model) if scheduler else model, threads),
         adds=[
             "parent",
             "score",
             "candidates",
             "candidate_scores",
-            *["parent_id"] * any(parent.id for _, parent in edges),
+            *["parent_id"] * any(parent.id for part in groups.values() for _, parent in part.edges),
         ],
         required=["term"],
-        optional=["definition"],
+        optional=["definition", "group"],
         encoding=encoding,
         also_reads=[taxonomy, definitions],
         scheduler=scheduler,

@@ -1,7 +1,9 @@
 """Hierarchies that people made: a table of edges, Cilin, WordNet, or Wikipedia's categories."""
 
+import copy
+import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,8 @@ from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import ancestors, check_acyclic, parents_of, repair_cycles
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import Term, spelling
-from lexarbor.records import StrPath, read_lines, read_rows
+from lexarbor.records import Row, StrPath, read_lines, read_rows
+from lexarbor.records.files import format_of
 from lexarbor.text import has_han
 from lexarbor.wordnet import read_wordnet
 
@@ -19,19 +22,38 @@ _AFTER_HEAD = re.compile(r" (?:(?:of|in|from|by|for|with|at|on|to|about|that|who
 _HOUSEKEEPING = re.compile(
     r"\b(?:articles|pages|stubs|lists|templates|births|deaths|redirects)\b|条目|页面|小作品|模板|列表|出生|逝世"
 )
+LABELS = dict.fromkeys(["true", "1", "yes", "是"], True) | dict.fromkeys(["false", "0", "no", "否"], False)
+
+log = logging.getLogger(__name__)
 
 
 class Thesaurus:
     """A graph of senses, each with its words. As a scorer, it says yes where a path joins two words' senses."""
 
-    def __init__(self, edges: Iterable[tuple[str, str]], words: dict[str, list[str]] | None = None) -> None:
-        """Without `words`, each node is a word."""
+    def __init__(
+        self,
+        edges: Iterable[tuple[str, str]],
+        words: dict[str, list[str]] | None = None,
+        groups: dict[str, str] | None = None,
+    ) -> None:
+        """Without `words`, each node is a word. `groups` has the group of each sense that holds in only one."""
+        self.groups, self._group = groups or {}, ""
+        self._group_names = set(self.groups.values())
         self.parents = parents_of(edges if words else ((spelling(x), spelling(y)) for x, y in edges))
         self.words = words or {node: [node] for child, up in self.parents.items() for node in (child, *up)}
         self.senses = parents_of((spelling(word), sense) for sense, names in self.words.items() for word in names)
 
+    def within(self, group: str) -> "Thesaurus":
+        """This without the senses of other groups, if it has that group."""
+        view = copy.copy(self)
+        view._group = group if group in self._group_names else ""
+        return view
+
     def hypernyms(self, word: str) -> set[str]:
-        senses = ancestors(self.parents, self.senses.get(word := spelling(word), []))
+        own = self.senses.get(word := spelling(word), [])
+        if self._group:
+            own = [sense for sense in own if self.groups.get(sense, self._group) == self._group]
+        senses = ancestors(self.parents, own)
         return {spelling(name) for sense in senses for name in self.words.get(sense, [])} - {word}
 
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
@@ -67,9 +89,10 @@ class Thesaurus:
         for sense in dict.fromkeys(y for up in self.parents.values() for y in up):
             theirs = [s for word in self.words.get(sense, []) for s in other.senses.get(spelling(word), [])]
             edges += [(f"0{sense}", f"1{y}") for s in theirs for y in other.parents.get(s, [])]
-        return Thesaurus(
-            edges, {f"{i}{sense}": names for i, part in enumerate((self, other)) for sense, names in part.words.items()}
-        )
+        parts = list(enumerate((self, other)))
+        words = {f"{i}{sense}": names for i, part in parts for sense, names in part.words.items()}
+        groups = {f"{i}{sense}": group for i, part in parts for sense, group in part.groups.items()}
+        return Thesaurus(edges, words, groups)
 
 
 def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
@@ -94,15 +117,34 @@ def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
     return Thesaurus(edges, words)
 
 
-def read_edges(path: StrPath, encoding: str | None = None) -> tuple[list[tuple[str, str]], list[str]]:
-    """A table's `child` and `parent` columns, and the children with an empty parent."""
-    edges, alone = [], []
-    for row in read_rows(path, ["child", "parent"], encoding=encoding):
-        if parent := row.text("parent"):
-            edges.append((row.require("child"), parent))
-        else:
-            alone.append(row.require("child"))
-    return edges, alone
+def edge_rows(path: StrPath, optional: Sequence[str] = (), encoding: str | None = None) -> Iterator[Row]:
+    """The rows of a table of `child`, `parent` and `group`, less those that another command wrote as no edge."""
+    failed = 0
+    for row in read_rows(path, ["child", "parent"], [*optional, "group", "error", "is_a"], encoding=encoding):
+        if row.text("error") and not row.text("parent"):
+            failed += 1
+        elif "child" not in (row.headers or ()) or LABELS.get(row.text("is_a").lower(), True):  # as `score` writes
+            yield row
+    if failed:
+        log.warning("%s: rows skipped because they have an error and no parent: %d", path, failed)
+
+
+def _read_table(path: StrPath, encoding: str | None) -> Thesaurus:
+    """A word in two groups is two senses, so that no path leads from one group into another."""
+    edges, words, groups = [], dict[str, list[str]](), dict[str, str]()
+
+    def sense(name: str, group: str) -> str:
+        words.setdefault(key := f"{spelling(name)}\t{group}" if group else spelling(name), [spelling(name)])
+        if group:
+            groups[key] = group
+        return key
+
+    for row in edge_rows(path, encoding=encoding):
+        child, parent, group = row.require("child"), row.text("parent"), row.text("group")
+        if parent:
+            edges.append(((child, group), (parent, group)))
+    check_acyclic(edges, lambda node: node[0])
+    return Thesaurus([(sense(*child), sense(*parent)) for child, parent in edges], words, groups)
 
 
 def read_thesaurus(path: StrPath, encoding: str | None = None) -> Thesaurus:
@@ -112,13 +154,11 @@ def read_thesaurus(path: StrPath, encoding: str | None = None) -> Thesaurus:
         return Thesaurus(
             [(s.id, above) for s in synsets for above in s.hypernyms], {s.id: list(s.words) for s in synsets}
         )
-    if Path(path).suffix.lower() == ".txt":
+    if format_of(path) == ".txt":
         first = next((line.split()[0] for line in read_lines(path, encoding) if line.strip()), "")
         if _CILIN_CODE.fullmatch(first):
             return read_cilin(path, encoding)
-    edges, _ = read_edges(path, encoding)
-    check_acyclic(edges)
-    return Thesaurus(edges)
+    return _read_table(path, encoding)
 
 
 def category_class(category: str) -> list[str]:

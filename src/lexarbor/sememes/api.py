@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.models import find_model, read_config
+from lexarbor.models import find_model, model_for_workers, read_config
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
 from lexarbor.sememes.corpora import read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
@@ -87,7 +87,7 @@ def predict_file(
         input,
         output,
         _entry,
-        partial(_column_maker, model, examples, threads, top, explain),
+        partial(_column_maker, model_for_workers(model) if scheduler else model, examples, threads, top, explain),
         adds=["kdml", "confidence"] + ["alternatives"] * (top > 1) + ["support"] * explain,
         required=["definition"],
         optional=["id", "word", "pos", "sememes"],
