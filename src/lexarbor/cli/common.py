@@ -15,14 +15,23 @@ if TYPE_CHECKING:
 
     from lexarbor.records import Summary
 
-_INPUT = typer.Option("--input", "-i", metavar="FILE", help="Rows: .jsonl, .csv, .tsv, .xlsx, .txt, or - for stdin.")
+_INPUT = typer.Option("--input", "-i", metavar="FILE", help="Rows: .csv, .tsv, .xlsx, .ods, .jsonl, .txt, - for stdin.")
 Input = Annotated[Path, _INPUT]
 OptionalInput = Annotated[Path | None, _INPUT]
 Output = Annotated[
     Path, typer.Option("--output", "-o", metavar="FILE", help="Results: .jsonl, .csv, .tsv, .xlsx, or - for stdout.")
 ]
 Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="Encoding of text inputs, if not UTF-8: gb18030, ...")
+    list[str] | None,
+    typer.Option(
+        "--encoding",
+        metavar="[FILE=]NAME",
+        help="Encoding of the text inputs, or of one, if not UTF-8: gb18030, ... May be repeated.",
+    ),
+]
+Column = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="NAME=HEADER", help="Read this column from under that header. May be repeated."),
 ]
 Data = Annotated[
     Path | None,

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from lexarbor.cli.common import Encoding, Model, OptionalInput, Scheduler, Threads, finish, note, stages
+from lexarbor.cli.common import Column, Encoding, Model, OptionalInput, Scheduler, Threads, finish, note, stages
+from lexarbor.cli.inputs import Inputs
 
 Senses = Annotated[
     Path | None, typer.Option("--senses", metavar="DIR", help="A senses model, to split words that have no definition.")
@@ -24,6 +25,7 @@ def grow(
     model: Model = None,
     hierarchy_model: HierarchyModel = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -35,11 +37,12 @@ def grow(
     from lexarbor.models import find_model, read_config
     from lexarbor.records import check_output
 
+    glossary = Inputs(encoding, column, input).optional(input)
     check_output(output, [input])
     for folder, kind in ((model, "sememes"), (hierarchy_model, "hierarchy"), (senses, "senses")):
         if folder:  # before the lexicon is made, and the trees are predicted
             read_config(find_model(folder, kind), kind)
-    rows = growing.read_glossary(input, encoding, definitions=not senses) if input else None
+    rows = growing.read_glossary(glossary, definitions=not senses) if glossary else None
     with Lexicon(output, create=bool(input), model=model) as lexicon, stages() as progress:
         outcome = growing.grow(
             lexicon,

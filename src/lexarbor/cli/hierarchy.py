@@ -9,6 +9,7 @@ import typer
 
 from lexarbor.cli.common import (
     STDOUT,
+    Column,
     Data,
     Encoding,
     Input,
@@ -23,6 +24,7 @@ from lexarbor.cli.common import (
     printable,
     progress,
 )
+from lexarbor.cli.inputs import Inputs
 from lexarbor.errors import UsageError
 
 if TYPE_CHECKING:
@@ -59,11 +61,11 @@ class Benchmark(StrEnum):
     hypernymysuite = "hypernymysuite"
 
 
-def _certain(thesaurus: Path | None, categories: Path | None, encoding: str | None) -> "Thesaurus | None":
+def _certain(thesaurus: Path | None, categories: Path | None, files: Inputs) -> "Thesaurus | None":
     from lexarbor.hierarchy.thesaurus import read_categories, read_thesaurus
 
-    known = read_thesaurus(thesaurus, encoding) if thesaurus else None
-    return read_categories(categories, known, encoding) if categories else known
+    known = read_thesaurus(files.file(thesaurus)) if thesaurus else None
+    return read_categories(files.file(categories), known) if categories else known
 
 
 @app.command()
@@ -74,6 +76,7 @@ def score(
     categories: Categories = None,
     model: Model = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -83,14 +86,14 @@ def score(
     """
     from lexarbor.hierarchy.files import score_file
 
+    files = Inputs(encoding, column, input, thesaurus, categories)
     with progress("scoring") as advance:
         summary = score_file(
-            input,
+            files.file(input),
             output,
             model=model,
-            thesaurus=_certain(thesaurus, categories, encoding),
+            thesaurus=_certain(thesaurus, categories, files),
             threads=threads,
-            encoding=encoding,
             also_reads=[thesaurus, categories],
             scheduler=scheduler,
             progress=advance,
@@ -111,6 +114,7 @@ def build(
     categories: Categories = None,
     model: Model = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
 ) -> None:
     """Arrange terms in an is-a hierarchy.
@@ -120,16 +124,16 @@ def build(
     from lexarbor.hierarchy.drawing import as_text
     from lexarbor.hierarchy.files import build_file
 
+    files = Inputs(encoding, column, input, thesaurus, categories)
     with progress("building") as advance:
         groups, summary = build_file(
-            input,
+            files.file(input),
             output,
             tree=tree,
             svg=svg,
             model=model,
-            thesaurus=_certain(thesaurus, categories, encoding),
+            thesaurus=_certain(thesaurus, categories, files),
             threads=threads,
-            encoding=encoding,
             also_reads=[thesaurus, categories],
             progress=advance,
         )
@@ -151,25 +155,26 @@ def attach(
     top: Annotated[int, typer.Option(min=1, metavar="K", help="Candidates to list for each term.")] = 5,
     model: Model = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Find each new term's parent in a taxonomy.
 
-    Columns: term, and optionally definition. Adds parent (empty if nothing fits), score and candidates.
+    Columns: term, and optionally definition, group. Adds parent (empty if nothing fits), score and candidates.
     """
     from lexarbor.hierarchy.files import attach_file
 
+    files = Inputs(encoding, column, input, taxonomy, definitions)
     with progress("attaching") as advance:
         summary = attach_file(
-            input,
+            files.file(input),
             output,
-            taxonomy,
-            definitions=definitions,
+            files.file(taxonomy),
+            definitions=files.optional(definitions),
             count=top,
             model=model,
             threads=threads,
-            encoding=encoding,
             scheduler=scheduler,
             progress=advance,
         )
@@ -198,6 +203,7 @@ def train(
     corpus: Annotated[Path | None, typer.Option(metavar="FILE", help="Text to train skip-gram vectors on.")] = None,
     model: Model = None,
     data: Data = None,
+    column: Column = None,
     encoding: Encoding = None,
     seed: Seed = 0,
 ) -> None:
@@ -217,12 +223,18 @@ def train(
     )
     if unused := [f"--{name}" for name, value in given.items() if value and name not in read.split()]:
         raise UsageError(f"--method {method} has no use for {', '.join(unused)}")
+    files = Inputs(["utf-8", *(encoding or ())], column, taxonomy, definitions, pairs, vectors, corpus)
     if method == Method.bundled:
         commands.train_bundled(output, data, seed)
     elif method == Method.neural:
         _show(
             commands.train_neural(
-                output, taxonomy, definitions=definitions, pairs=pairs, model=model, encoding=encoding, seed=seed
+                output,
+                files.optional(taxonomy),
+                definitions=files.optional(definitions),
+                pairs=files.optional(pairs),
+                model=model,
+                seed=seed,
             )
         )
     else:
@@ -230,12 +242,12 @@ def train(
         _show(
             commands.train_projection(
                 output,
-                taxonomy,
-                vectors=vectors,
-                corpus=corpus,
-                pairs=pairs,
+                files.optional(taxonomy),
+                vectors=files.optional(vectors),
+                corpus=files.optional(corpus),
+                pairs=files.optional(pairs),
                 piecewise=piecewise,
-                encoding=encoding,
+                encoding=files.encoding(vectors),  # for binary vectors, which are not read as lines
                 seed=seed,
             )
         )

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lexarbor.cli.common import STDOUT, Data, Encoding, Model, finish, note, print_table, printable
+from lexarbor.cli.common import STDOUT, Column, Data, Encoding, Model, finish, note, print_table, printable
+from lexarbor.cli.inputs import only_input
 from lexarbor.errors import UsageError
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def import_(
         str | None, _text("--format", "NAME", "hownet, babelsememe, lmf or skos, if not evident.")
     ] = None,
     wordnet: Annotated[Path | None, _text("--wordnet", "DIR", "WordNet 3.0, for BabelSememe's words.")] = None,
+    column: Column = None,
     encoding: Encoding = None,
 ) -> None:
     """Add HowNet's records, BabelSememe, WN-LMF, SKOS or a table to a lexicon, or apply a corrected export."""
@@ -53,7 +55,7 @@ def import_(
     path, source = output or next(rest, None), input or next(rest, None)
     if not (path and source) or next(rest, None):
         raise UsageError("name one lexicon and one file: lexarbor lexicon import LEXICON --input FILE")
-    outcome = import_file(path, source, format, encoding=encoding, wordnet=wordnet)
+    outcome = import_file(path, only_input(source, encoding, column), format, wordnet=wordnet)
     note(outcome)
     finish(outcome)
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lexarbor.cli import common
-from lexarbor.cli.common import STDOUT, Data, Encoding, Model, OptionalInput, Output, Scheduler, Seed, Threads
+from lexarbor.cli.common import STDOUT, Column, Data, Encoding, Model, OptionalInput, Output, Scheduler, Seed, Threads
+from lexarbor.cli.inputs import Inputs
 from lexarbor.errors import UsageError
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def predict(
     as_json: Annotated[bool, typer.Option("--json", help="Print one definition's result as JSON.")] = False,
     model: Model = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     data: Data = None,
     scheduler: Scheduler = None,
@@ -51,6 +53,7 @@ def predict(
     if (definition is None) == (input is None):
         raise UsageError('give either a "DEFINITION" or --input FILE')
     _one_blas_thread()
+    files = Inputs(encoding, column, input, known)
     from lexarbor.records.row import split_items
     from lexarbor.sememes import api
 
@@ -59,14 +62,13 @@ def predict(
             raise UsageError("with --input, word, pos and sememes are columns of the file, not options")
         with common.progress("predicting") as advance:
             summary = api.predict_file(
-                input,
+                files.file(input),
                 output,
                 model=model,
-                known=known,
+                known=files.optional(known),
                 top=top,
                 explain=explain,
                 threads=threads,
-                encoding=encoding,
                 data=data,
                 scheduler=scheduler,
                 progress=advance,
@@ -74,7 +76,8 @@ def predict(
         return common.finish(summary)
     if output != STDOUT or scheduler:
         raise UsageError("--output and --scheduler go with --input")
-    answer = api.answerer(model, api.read_examples(known, encoding, data) if known else [], threads, top, explain)
+    examples = api.read_examples(files.file(known), data=data) if known else []
+    answer = api.answerer(model, examples, threads, top, explain)
     prediction = api.only(answer([api.Entry(definition or "", word, pos, tuple(map(str, split_items(sememes))))]))
     if as_json:
         print(json.dumps(api.columns(prediction, top > 1), ensure_ascii=False))
@@ -102,15 +105,23 @@ def annotate(
     only: Annotated[Path | None, typer.Option(metavar="FILE", help="Just these synsets, an id a line.")] = None,
     model: Model = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
 ) -> None:
     """Give a tree to each synset of a wordnet that lacks one, using its neighbours' trees."""
     _one_blas_thread()
     from lexarbor.sememes import annotate
 
+    files = Inputs(encoding, column, known, only)
     with common.progress("annotating") as advance:
         summary = annotate(
-            wordnet, known, output, only=only, model=model, threads=threads, encoding=encoding, progress=advance
+            wordnet,
+            files.file(known),
+            output,
+            only=files.optional(only),
+            model=model,
+            threads=threads,
+            progress=advance,
         )
     common.finish(summary)
 
@@ -138,14 +149,17 @@ def train(
     silver: Annotated[Path | None, typer.Option(metavar="FILE", help="Also learn from annotate's output.")] = None,
     float_output: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a float32 copy.")] = None,
     seed: Seed = 0,
+    column: Column = None,
     encoding: Encoding = None,
     data: Data = None,
 ) -> None:
     """Train a model, or fine-tune one with --from. Run the same command again to resume."""
     from lexarbor.sememes import Recipe, train
 
-    recipe = Recipe(input, start, valid, method, size, encoder, language, minutes, steps, extras, silver, seed)
-    train(output, recipe, float_output=float_output, encoding=encoding, data=data)
+    files = Inputs(encoding, column, input, valid, silver)
+    gold, held_out, guessed = map(files.optional, (input, valid, silver))
+    recipe = Recipe(gold, start, held_out, method, size, encoder, language, minutes, steps, extras, guessed, seed)
+    train(output, recipe, float_output=float_output, data=data)
 
 
 @app.command()
@@ -165,6 +179,7 @@ def evaluate(
     soft: Annotated[bool, typer.Option("--soft", help="Add Strict with part credit for near sememes.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     data: Data = None,
 ) -> None:
@@ -172,9 +187,8 @@ def evaluate(
     from lexarbor.sememes.evaluation import TASKS, evaluate
 
     tasks = tasks or ["definition", "restricted"]
-    results = evaluate(
-        models or [None], tasks, split=split, input=input, soft=soft, data=data, encoding=encoding, threads=threads
-    )
+    gold = Inputs(encoding, column, input).optional(input)
+    results = evaluate(models or [None], tasks, split=split, input=gold, soft=soft, data=data, threads=threads)
     if as_json:
         return print("\n".join(json.dumps(asdict(result), ensure_ascii=False) for result in results))
     for task, group in groupby(results, lambda result: result.task):
@@ -195,10 +209,12 @@ def analyze(
     split: Split = "valid",
     input: Gold = None,
     threads: Threads = None,
+    column: Column = None,
     encoding: Encoding = None,
     data: Data = None,
 ) -> None:
     """Write a report with the paper's figures 3 to 5 and its case study."""
     from lexarbor.sememes import analyze
 
-    analyze(output, models or [None], split=split, input=input, data=data, encoding=encoding, threads=threads)
+    gold = Inputs(encoding, column, input).optional(input)
+    analyze(output, models or [None], split=split, input=gold, data=data, threads=threads)

@@ -8,6 +8,7 @@ import typer
 
 from lexarbor.cli.common import (
     STDOUT,
+    Column,
     Data,
     Encoding,
     Input,
@@ -20,6 +21,7 @@ from lexarbor.cli.common import (
     printable,
     progress,
 )
+from lexarbor.cli.inputs import Inputs, only_input
 from lexarbor.errors import DataError, UsageError
 
 if TYPE_CHECKING:
@@ -53,14 +55,15 @@ Iterations = Annotated[int, typer.Option(min=1, metavar="N", help="Of L-BFGS.")]
 
 
 def _bitext(
-    source: Path | None, target: Path | None, both: Path | None, columns: str | None, encoding: str | None
+    source: Path | None, target: Path | None, both: Path | None, columns: str | None, encoding: list[str] | None
 ) -> "Bitext":
     from lexarbor.senses import Bitext
 
     if not (path := source or both) or (both and (source or target)):
         raise UsageError("give --source and --target, or one file with both sides as --input")
     first, _, second = (columns or "").partition(",")
-    return Bitext(path, target, (first.strip(), second.strip()) if columns else None, encoding)
+    files, sides = Inputs(encoding, None, path, target), (first.strip(), second.strip()) if columns else None
+    return Bitext(files.file(path), files.optional(target), sides, None if target else files.encoding(path))
 
 
 @app.command()
@@ -177,12 +180,17 @@ def show(
 
 @app.command()
 def similarity(
-    model: Model, input: Input, output: Output = STDOUT, encoding: Encoding = None, scheduler: Scheduler = None
+    model: Model,
+    input: Input,
+    output: Output = STDOUT,
+    column: Column = None,
+    encoding: Encoding = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Add max_sim and avg_sim to rows with word1 and word2."""
     from lexarbor.senses import similarity_file
 
-    finish(similarity_file(model, input, output, encoding=encoding, scheduler=scheduler))
+    finish(similarity_file(model, only_input(input, encoding, column), output, scheduler=scheduler))
 
 
 @app.command()
@@ -193,6 +201,7 @@ def tag(
     tagger: Tagger = "context",
     beam: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The beam's width.")] = 16,
     tokenized: Tokenized = False,
+    column: Column = None,
     encoding: Encoding = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -202,12 +211,11 @@ def tag(
     with progress("tagging") as advance:
         summary = tag_file(
             model,
-            input,
+            only_input(input, encoding, column),
             output,
             tagger=tagger,
             beam=beam,
             tokenized=tokenized,
-            encoding=encoding,
             scheduler=scheduler,
             progress=advance,
         )
@@ -232,13 +240,15 @@ def evaluate(
     pairs: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Rated word pairs; may be repeated.")] = None,
     wic: Annotated[Path | None, typer.Option(metavar="FILE", help="An MCL-WiC .data file.")] = None,
     data: Data = None,
+    column: Column = None,
     encoding: Encoding = None,
 ) -> None:
     """Print similarity, neighbour and word-in-context tables. With no files, on the public Chinese sets."""
     from lexarbor.senses import SenseModel
     from lexarbor.senses.evaluation import report
 
-    for number, table in enumerate(report(SenseModel(model), pairs or (), wic, data, encoding)):
+    rated = list(map(Inputs(encoding, column, *pairs or ()).file, pairs or ()))
+    for number, table in enumerate(report(SenseModel(model), rated, wic, data)):
         print_table(table.header, table.rows, "\n" * bool(number) + table.title, digits=1)
 
 
@@ -258,7 +268,8 @@ def ner_train(
     from lexarbor.senses import SenseModel, ner
 
     senses, settings = SenseModel(model), ner.Settings(features, tagger, dense, iterations)
-    sentences = ner.read_labelled(input, encoding) if input else ner.peoples_daily("train", data)
+    labelled = Inputs(encoding, None, input).optional(input)
+    sentences = ner.read_labelled(labelled) if labelled else ner.peoples_daily("train", data)
     ner.train(senses, sentences, output, settings, inputs=[input], progress=progress)
 
 
@@ -269,6 +280,7 @@ def ner_tag(
     output: Output = STDOUT,
     senses: Annotated[str | None, typer.Option(metavar="DIR", help="Its sense model, if that has moved.")] = None,
     tokenized: Tokenized = False,
+    column: Column = None,
     encoding: Encoding = None,
 ) -> None:
     """Add tokens, labels and entities to rows with text."""
@@ -276,7 +288,8 @@ def ner_tag(
 
     recogniser = ner.Recogniser(model, SenseModel(senses) if senses else None)
     with progress("tagging") as advance:
-        summary = ner.tag_file(recogniser, input, output, tokenized=tokenized, encoding=encoding, progress=advance)
+        rows = only_input(input, encoding, column)
+        summary = ner.tag_file(recogniser, rows, output, tokenized=tokenized, progress=advance)
     finish(summary)
 
 
@@ -296,9 +309,9 @@ def ner_evaluate(
 
     if bool(train) != bool(test):
         raise UsageError("--train and --test go together")
-    senses = SenseModel(model)
-    training = ner.read_labelled(train, encoding) if train else ner.peoples_daily("train", data)
-    held_out = ner.read_labelled(test, encoding) if test else ner.peoples_daily(split, data)
+    files, senses = Inputs(encoding, None, train, test), SenseModel(model)
+    training = ner.read_labelled(files.file(train)) if train else ner.peoples_daily("train", data)
+    held_out = ner.read_labelled(files.file(test)) if test else ner.peoples_daily(split, data)
     results = ner.compare(senses, training, held_out, ner.Settings(dense=dense, iterations=iterations), progress)
     rows = [(r.system, r.precision, r.recall, r.f, r.gain, "{:+.2f} to {:+.2f}".format(*r.interval)) for r in results]
     print_table(("system", "P", "R", "F", "gain", "95% interval"), rows, "Named entities")
