@@ -12,6 +12,7 @@ from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos, unac
 from lexarbor.lexicon.schema import FORMER, LABEL, UNACCENTED
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed
 from lexarbor.lexicon.store import NotFoundError, Store
+from lexarbor.records.cells import optional_text, required_text
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 from lexarbor.text import simplified
@@ -39,7 +40,7 @@ class Queries(Store):
 
     def senses(self, word: str, pos: str = "") -> list[Sense]:
         """The entries of a word, or else of the word with other accents, or else of its base form."""
-        form, pos = folded(word), part_of_speech(pos)
+        form, pos = folded(word := required_text(word, "word")), part_of_speech(pos)
         itself, bases = [(form, ANY_POS)], base_forms(form)
         for forms, accents in product((itself, bases), (True, False)):
             for candidate, classes in forms:
@@ -86,6 +87,8 @@ class Queries(Store):
         `head` is the root's sememe. `subtree` is KDML that matches at any node, in which `{*}` is any label. `text` is
         part of a word or definition. `under` is the id or word of an ancestor.
         """
+        given = (sememe, role, head, subtree, text, status, under)
+        sememe, role, head, subtree, text, status, under = (optional_text(value, "condition") for value in given)
         conditions: list[tuple[Any, ...]] = [("status = ?", status_of(status)) if status else (KEPT,)]
         anywhere = [parse_tree(simplified(subtree))] if subtree else []
         anywhere += [Tree(simplified(sememe.strip("{} ")) or patterns.ANY, role=role or None)] * bool(sememe or role)
@@ -168,7 +171,7 @@ class Queries(Store):
 
     def links(self, sememe: str) -> Counter[tuple[str, str, str]]:
         """How many entries link this sememe with another in their trees, by (parent, role, child)."""
-        sememe = simplified(sememe.strip("{} "))
+        sememe = simplified(required_text(sememe, "sememe").strip("{} "))
         holding = f"SELECT kdml, count(*) FROM entries WHERE {KEPT} AND kdml LIKE ? ESCAPE '\\' GROUP BY kdml"
         counts: Counter[tuple[str, str, str]] = Counter()
         for kdml, entries in self._query(holding, _like(sememe)):
