@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 Graph = Callable[..., list["np.ndarray"]]
 """Arrays in, by name; arrays out, in order."""
-Memory = Callable[[str, Sequence[str], Callable[[list[int]], np.ndarray]], np.ndarray]
+Memory = Callable[[str, Sequence[str], Callable[[list[int]], "np.ndarray"]], "np.ndarray"]
 """Vectors of texts, given the encoder's `fingerprint` and a function that reads those at some of the places."""
 
 

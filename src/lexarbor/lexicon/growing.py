@@ -20,6 +20,7 @@ from lexarbor.lexicon.merge import Merge
 from lexarbor.lexicon.report import Outcome
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
+from lexarbor.models import model_for_workers
 from lexarbor.records import Row, StrPath, map_batches, read_rows
 
 if TYPE_CHECKING:
@@ -129,7 +130,8 @@ class _Growth:
             return
         ends = [*range(FIRST_CHUNK, len(work), CHUNK), len(work)]
         chunks = [work[start:end] for start, end in pairwise([0, *ends])]
-        load = partial(drafter, self.lexicon.model, known_examples(self.lexicon, threads), threads)
+        model = model_for_workers(self.lexicon.model) if scheduler else self.lexicon.model
+        load = partial(drafter, model, known_examples(self.lexicon, threads), threads)
         with closing(map_batches(load, ([entry_of(new) for _, new in chunk] for chunk in chunks), scheduler)) as drafts:
             for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
                 self._save(chunk, drafted)

@@ -56,6 +56,7 @@ class Queries(Store):
 
     def entry(self, name: str) -> Sense:
         """The entry with this id, or the only one with this very word; a rejected one only if there is no other."""
+        name = required_text(name, "id or word")
         found = (
             [sense] if (sense := self.get(name)) else self.spelled(folded(name)) or self.spelled(folded(name), False)
         )

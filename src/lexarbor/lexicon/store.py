@@ -18,6 +18,7 @@ from lexarbor.lexicon.schema import APPLICATION, COLUMNS, FORMAT, as_json, as_ro
 from lexarbor.lexicon.sense import Sense
 from lexarbor.records import StrPath
 from lexarbor.records.files import check_input
+from lexarbor.records.outputs import check_not_journal
 from lexarbor.records.write import FORMATS
 
 WAIT_SECONDS = 60
@@ -294,3 +295,4 @@ def _is_new(path: Path) -> bool:
 def _check_name(path: Path) -> None:
     if path.suffix.lower() in FORMATS:
         raise UsageError(f"{path}: a lexicon is a database; name it {path.stem}.db, and export it to {path.suffix}")
+    check_not_journal(path.resolve())

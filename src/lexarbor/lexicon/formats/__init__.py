@@ -10,7 +10,7 @@ from lexarbor.lexicon.incoming import Incoming, Record, file_name
 from lexarbor.lexicon.languages import clean_tag
 from lexarbor.lexicon.sources import Source
 from lexarbor.records import StrPath, read_rows
-from lexarbor.records.files import display_name, format_of, read_bytes
+from lexarbor.records.files import display_name, encoding_of, format_of, read_bytes
 from lexarbor.sememes import formats as annotations
 
 EXTENSIONS = {
@@ -55,7 +55,7 @@ def read_file(
     """A file in any format. BabelSememe takes its words from `wordnet`. `name` is what the user calls the file."""
     format, file, language = (format or "").lower(), name or display_name(path), clean_tag(language)
     if format in VOCABULARIES or (not format and is_vocabulary(path)):
-        return _read_vocabulary(read_bytes(path), file, format, format_of(path), encoding, language)
+        return _read_vocabulary(read_bytes(path), file, format, format_of(path), encoding_of(path, encoding), language)
     match format or annotations.format_of(path, encoding):
         case "hownet":
             format, rows = "hownet", list(hownet.to_rows(annotations.read_hownet(path, encoding)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexarbor.records import Row, StrPath
-from lexarbor.wordnet import read_wordnet, synset_id
+from lexarbor.wordnet import find_synset, read_wordnet, synset_id
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,8 @@ def to_rows(rows: Iterable[Row], wordnet: StrPath | None) -> Iterator[Row]:
     for row in rows:
         with row.located():
             id = synset_id(row.text("id"))
+            if wordnet:
+                find_synset(synsets, id)
         trees = merged.setdefault(id, replace(row, values={**row.values, "id": id, "pos": id[-1], "kdml": []}))
         trees.values["kdml"].append(row.text("kdml").strip("=; "))
 

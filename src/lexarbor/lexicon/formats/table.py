@@ -15,7 +15,7 @@ from lexarbor.lexicon.report import other_texts
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.sources import Source
 from lexarbor.records import Row
-from lexarbor.records.header import column_key
+from lexarbor.records.names import column_key
 
 COLUMNS = (
     "id", "word", "pos", "definition", "kdml", "confidence", "status", "parents", "parent_words", "parent_score",
@@ -95,7 +95,7 @@ def _was_split(record: Record) -> bool:
 
 def _lists(row: Row) -> bool:
     """Only a column that is named `word` lists synonyms, and only where they have no column of their own."""
-    header = (getattr(row, "headers", None) or {}).get("word", "word")
+    header = (row.headers or {}).get("word", "word")
     return column_key(header) in ("word", "words") and "synonyms" not in row.values
 
 
