@@ -7,21 +7,31 @@ from typing import AnyStr
 
 from lexarbor.errors import DataError, UsageError
 
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_DECLARED = re.compile(rb"""<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
 
-def decoded(content: bytes, file: str, encoding: str) -> tuple[str, str]:
+
+def encoding_of(content: bytes, given: str | None = None) -> str:
+    """By XML's rule: the byte-order mark, then what the user says, then the declaration, then UTF-8."""
+    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
+    return marked or given or (declared[1].decode() if (declared := _DECLARED.match(content)) else "utf-8")
+
+
+def decoded(content: bytes, file: str, given: str | None) -> tuple[str, str]:
     """The text, with any byte-order mark, and the codec that turns it into `content` again."""
+    encoding = encoding_of(content, given)
     try:
         codec = codecs.lookup(encoding).name.removesuffix("-sig")
-        if codec in ("utf-16", "utf-32"):
-            codec += "-be" if content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
         return content.decode(codec), codec
     except LookupError:
-        raise UsageError(f"{file}: no such encoding as {encoding} (try utf-8, gb18030, big5 or cp1252)") from None
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        if given:
+            raise UsageError(f"--encoding {given}: no such encoding (try utf-8, gb18030, big5 or cp1252)") from None
+        raise DataError(f"{file}: declares the unknown encoding {encoding}") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise DataError(
             f"{file}, line {line}: not {encoding.upper()} text. Name the file's encoding: "
-            "--encoding gb18030 (Chinese Windows), cp1252 (Western Windows) or utf-16"
+            "--encoding gb18030 (Chinese Windows) or cp1252 (Western Windows)"
         ) from None
 
 
@@ -31,7 +41,8 @@ def line_end(text: str) -> str:
 
 def spliced(source: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     """`source` with each span replaced. Spans do not overlap, and insertions at one place keep their order."""
-    parts, done = [], 0
+    parts: list[AnyStr] = []
+    done = 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
         parts += source[done:start], text
         done = end

@@ -77,17 +77,19 @@ def tidied(concept: Concept, retag: Callable[[str], str], clean_definition: Call
 
 
 def with_legal_ids(
-    concepts: Sequence[Concept], is_legal: Callable[[str], object], legal: Callable[[str], str]
+    concepts: Sequence[Concept], is_legal: Callable[[str], object], legal: Callable[[str], str], *, outside: bool
 ) -> list[Concept]:
-    """Concepts whose ids a format allows. An id that had to change is in `provenance`."""
-    used = {concept.id for concept in concepts if is_legal(concept.id)}
+    """Concepts whose ids a format allows, and with `outside` those of all their parents. `provenance` has the old id."""
+    own = [concept.id for concept in concepts]
+    parents = [parent for concept in concepts for parent in concept.parents]
+    used = set(filter(is_legal, own + parents))
     ids = {id: id for id in used}
-    for concept in concepts:
-        if concept.id not in ids:
-            id = legal(concept.id)
+    for old in own + parents if outside else own:
+        if old not in ids:
+            id = legal(old)
             while id in used:
                 id += "_"
-            ids[concept.id] = id
+            ids[old] = id
             used.add(id)
     return [
         replace(
@@ -96,7 +98,7 @@ def with_legal_ids(
             parents=tuple(ids.get(parent, parent) for parent in concept.parents),
             provenance=concept.provenance
             if ids[concept.id] == concept.id
-            else {"id": concept.id, **concept.provenance},
+            else {**concept.provenance, "id": concept.id},
         )
         for concept in concepts
     ]

@@ -1,6 +1,5 @@
 """WN-LMF 1.0 to 1.4, the Global WordNet Association's XML. A concept is a synset, whose labels are its lemmas."""
 
-import codecs
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -12,7 +11,7 @@ from lexarbor.lexicon.formats.lmf.metadata import xml_name
 from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document
 from lexarbor.lexicon.formats.lmf.revising import PARTS_OF_SPEECH, Revision
 from lexarbor.lexicon.formats.lmf.words import legal_id
-from lexarbor.lexicon.formats.splicing import decoded
+from lexarbor.lexicon.formats.splicing import decoded, encoding_of
 from lexarbor.lexicon.formats.tidying import (
     UNDETERMINED,
     commonest_language,
@@ -33,14 +32,13 @@ _EMPTY = """<?xml version="1.0" encoding="UTF-8"?>
   </Lexicon>
 </LexicalResource>
 """
-_DECLARED = re.compile(rb"""<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
 
 
 class Wordnet:
     """A WN-LMF file that has been read; a `Vocabulary`."""
 
     def __init__(self, content: bytes, file: str, encoding: str | None = None) -> None:
-        text, self._codec = decoded(content, file, encoding or _encoding(content))
+        text, self._codec = decoded(content, file, encoding)
         self._content = content
         self._document = document = Document(content if self._codec == "utf-8" else text.encode(), file)
         self.name = " ".join(lexicon.id for lexicon in document.lexicons)
@@ -82,8 +80,8 @@ class Wordnet:
 def is_lmf(content: bytes) -> bool:
     """Whether the root element is WN-LMF's."""
     try:
-        start = content[:1_000_000].decode(_encoding(content), "replace")
-    except LookupError:
+        start = content[:1_000_000].decode(encoding_of(content), "replace")
+    except (LookupError, UnicodeError):
         start = content[:1_000_000].decode("latin-1")
     return elements.root_tag(start.lstrip().encode(errors="replace")) == ROOT
 
@@ -97,13 +95,13 @@ def write(concepts: Sequence[Concept], header: Header, suffix: str = ".xml") -> 
     id = re.sub(r"^(?![A-Za-z])", "x", xml_name(header.name))
     language = usual_case(header.language) or commonest_language(concepts) or UNDETERMINED
     about = {"label": header.name, "language": language, "email": "", "license": header.licence, "version": "1.0"}
-    lexicon = elements.made("Lexicon", {"id": id, **about}, closing=">").head
+    lexicon = elements.made("Lexicon", {"id": id, **about}, closing=">").start_tag()
     empty = Document(_EMPTY.format(dc=DC, lexicon=lexicon, id=id).encode(), header.name)
 
     def is_legal(name: str) -> bool:
         return name.startswith(f"{id}-") and name == legal_id(name) and name not in empty.ids
 
-    synsets = with_legal_ids(concepts, is_legal, lambda name: f"{id}-s-{xml_name(name)}")
+    synsets = with_legal_ids(concepts, is_legal, lambda name: f"{id}-s-{xml_name(name)}", outside=False)
     if not header.language:
         synsets = [_undetermined(synset) for synset in synsets]
     return Revision(empty, synsets, exact=True).content()
@@ -118,10 +116,3 @@ def _undetermined(concept: Concept) -> Concept:
         labels={tag or UNDETERMINED: labels for tag, labels in concept.labels.items()},
         definitions={tag or UNDETERMINED: text for tag, text in concept.definitions.items()},
     )
-
-
-def _encoding(content: bytes) -> str:
-    """An XML file states its own."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return declared[1].decode() if (declared := _DECLARED.match(content)) else "utf-8"

@@ -19,7 +19,7 @@ _ENTITY = rb"&(?!#|(?:amp|lt|gt|quot|apos);)([^;]{0,40})"
 _ENTITY_IN_USE = re.compile(rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!DOCTYPE[^>]*>|" + _ENTITY, re.DOTALL)
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _IN_VALUE = _IN_TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
-_SPECIAL = re.compile('[&<>"\r\n\t]')
+_SPECIAL = re.compile('[&<>"]')
 
 
 class Element:
@@ -28,6 +28,7 @@ class Element:
     # Only an element that was opened or made has these. They are its markup, as the file spells it.
     before: str
     head: str
+    """The start tag. That of a new element is only its closing `/>`, since its attributes are spelled at the end."""
     inside: str
     """What stands between the last child and the end tag."""
     foot: str
@@ -46,11 +47,13 @@ class Element:
         """None takes the attribute away."""
         if self.attributes.get(name) == value:
             return
-        found = next((match for match in _ATTRIBUTE.finditer(self.head) if match[1] == name), None)
         if value is None:
             del self.attributes[name]
         else:
             self.attributes[name] = value
+        if not self.head.startswith("<"):
+            return
+        found = next((match for match in _ATTRIBUTE.finditer(self.head) if match[1] == name), None)
         if not found:
             start = end = len(self.head[:-1].removesuffix("/").rstrip())
             text = f" {name}={_quoted(value or '')}"
@@ -72,16 +75,24 @@ class Element:
                 kept.append(child)
         self.children, self.inside = kept, comments + self.inside
 
+    def start_tag(self) -> str:
+        if self.head.startswith("<"):
+            return self.head
+        attributes = "".join([f" {name}={_quoted(value)}" for name, value in self.attributes.items()])
+        return f"<{self.tag}{attributes}{self.head}"
+
     def markup(self) -> str:
-        content = "".join([child.before + child.markup() for child in self.children]) + self.inside
+        content = self.inside
+        if self.children:
+            content = "".join([child.before + child.markup() for child in self.children]) + content
         if self.foot or not content:
-            return self.head + content + self.foot
-        return f"{self.head[:-2].rstrip()}>{content}</{self.tag}>"
+            return self.start_tag() + content + self.foot
+        return f"{self.start_tag()[:-2].rstrip()}>{content}</{self.tag}>"
 
 
 def made(tag: str, attributes: dict[str, str], text: str = "", closing: str = "/>") -> Element:
     element = Element(tag, attributes)
-    element.head = f"<{tag}{''.join([f' {name}={_quoted(value)}' for name, value in attributes.items()])}{closing}"
+    element.head = closing
     element.before = element.foot = element.inside = ""
     if text:
         element.set_text(text)
@@ -95,8 +106,9 @@ def instruction(text: str) -> Element:
 
 
 def _quoted(value: str) -> str:
-    value = printable(value)
-    return f'"{value.translate(_IN_VALUE) if _SPECIAL.search(value) else value}"'
+    if value.isprintable() and not _SPECIAL.search(value):
+        return f'"{value}"'
+    return f'"{printable(value).translate(_IN_VALUE)}"'
 
 
 def opened(source: bytes, start: int, end: int) -> Element:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lexarbor.lexicon.formats.lmf import elements
 from lexarbor.lexicon.formats.lmf.elements import Element
@@ -90,6 +91,7 @@ class Draft:
         return spliced(self.source, edits)
 
 
+@lru_cache(maxsize=100)
 def _indentation(before: str) -> str:
     """The last line end in `before`, and the space that follows it."""
     space = before[len(before.rstrip()) :]

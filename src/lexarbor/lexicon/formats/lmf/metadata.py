@@ -46,9 +46,10 @@ def separated(attributes: Mapping[str, str]) -> tuple[Facts, dict[str, str]]:
         rest["note"] = note.removesuffix(" ")
     elif facts:
         del rest["note"]
-    if "kdml" not in facts and _is_tree(rest.get(TREE, "")):
+    ours = _is_ours(rest)
+    if "kdml" not in facts and _is_tree(rest.get(TREE, ""), ours):
         facts["kdml"] = rest.pop(TREE)
-    if _is_ours(rest):
+    if ours:
         found = {key: rest.pop(name) for key, name in ATTRIBUTES.items() if name in rest}
         facts["provenance"] = found | facts.get("provenance", {})
     return facts, rest
@@ -58,9 +59,7 @@ def joined(facts: Facts, rest: Mapping[str, str], *, has_dc: bool, has_hypernym:
     """The inverse of `separated`."""
     attributes, facts = dict(rest), dict(facts)
     provenance = dict(facts.pop("provenance", {}))
-    if has_dc and TREE not in rest and _is_tree(facts.get("kdml", "")):
-        attributes[TREE] = facts.pop("kdml")
-    if provenance and has_dc and rest.keys().isdisjoint(ATTRIBUTES.values()):
+    if provenance and has_dc and rest.keys().isdisjoint([*ATTRIBUTES.values(), TREE]):
         fitting = {
             key: value
             for key, value in provenance.items()
@@ -73,13 +72,16 @@ def joined(facts: Facts, rest: Mapping[str, str], *, has_dc: bool, has_hypernym:
         if _is_ours(attributes | found):
             attributes |= found
             provenance = {key: value for key, value in provenance.items() if key not in fitting}
+    if has_dc and TREE not in rest and _is_tree(facts.get("kdml", ""), _is_ours(attributes)):
+        attributes[TREE] = facts.pop("kdml")
     if facts := facts | ({"provenance": provenance} if provenance else {}):
         attributes["note"] = " ".join(filter(None, [rest.get("note"), _MARK + to_json(facts)]))
     return attributes
 
 
-def _is_tree(text: str) -> bool:
-    return text.startswith("{") and "}" in text and not text.startswith('{"') and text == printable(text)
+def _is_tree(text: str, ours: bool) -> bool:
+    """Another wordnet's description may be in braces too, but names no sememe such as `human|人`."""
+    return text.startswith("{") and (ours or "|" in text) and text == printable(text)
 
 
 def _is_ours(attributes: Mapping[str, str]) -> bool:

@@ -127,8 +127,9 @@ class Document:
             if within.tag not in ("Lexicon", "LexiconExtension"):
                 self.others[element.tag] += 1
                 return
+            if (inside := elements.end_of_tag(self.source, within.start)) == within.end:
+                raise self._error(within, f"a {within.tag} with nothing in it")
             self._within, self.dc = within, ancestors[0].get("xmlns:dc")
-            inside = elements.end_of_tag(self.source, within.start)
             language = usual_case(within.get("language"))
             self.lexicons.append(Lexicon(within.get("id"), language, within.tag != "Lexicon", inside))
             self.ids.add(within.get("id"))
@@ -227,6 +228,8 @@ class Document:
                 if child.tag != elements.INSTRUCTION:
                     self.others[f"{child.tag} {kind}".strip()] += 1
                 continue
+            if kind == "instance_hypernym":
+                self.others["instance_hypernym, read as hypernym"] += 1
             self._count_attributes(child.tag, child.attributes)
 
     def _concept(self, id: str, synset: _Synset) -> Concept | None:
@@ -275,8 +278,5 @@ def carried(synset: Element) -> tuple[metadata.Facts, dict[str, str]]:
     if synset.tag != "Synset":
         found = synset.find(elements.INSTRUCTION)
         return metadata.from_json(found[0].text) if found else {}, synset.attributes
-    links = hypernyms(synset)
-    score = (
-        {metadata.PARENT_SCORE: links[0].get("confidenceScore")} if links and links[0].get("confidenceScore") else {}
-    )
-    return metadata.separated(synset.attributes | score)
+    scores = [score for link in hypernyms(synset) if (score := link.get("confidenceScore"))]
+    return metadata.separated(synset.attributes | {metadata.PARENT_SCORE: scores[0]} if scores else synset.attributes)

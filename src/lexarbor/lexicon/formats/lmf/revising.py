@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.lmf import elements, metadata, reading
@@ -86,6 +87,8 @@ class Revision:
                 return tag
             return language if covers(tag, language) else tag
 
+        if old and (old.pos, concept.pos) == ("s", "a"):  # a satellite is an adjective already
+            concept = replace(concept, pos="s")
         return tidied(concept, retag, one_line)
 
     def _define(self, old: Concept, new: Concept) -> None:
@@ -110,7 +113,7 @@ class Revision:
         parts, outside = self._parts(new.id), []
         links = [link for element, _ in parts for link in reading.hypernyms(element)]
         instance = "instance_" if links and all(link.get("relType") != "hypernym" for link in links) else ""
-        for element, _ in parts:
+        for element, _ in parts if links else ():
             element.remove(link for link in reading.hypernyms(element) if link.get("target") not in new.parents)
         for parent in set(old.parents).difference(new.parents):
             self.former_children[parent].add(new.id)
@@ -130,6 +133,8 @@ class Revision:
                 above = self._parts(parent)
                 nearest = next((part for part, home in above if home is lexicon), above[0][0])
                 self._relate(nearest, f"{instance}hyponym", new.id)
+        if not links:
+            return outside
 
         ranks = {parent: rank for rank, parent in enumerate(new.parents)}
         slots = [(index, child.before) for index, child in enumerate(element.children) if reading.is_hypernym(child)]
@@ -151,11 +156,14 @@ class Revision:
         element = self._parts(new.id)[0][0]
         own = element.tag == "Synset"
         facts |= {"kdml": new.kdml, "deprecated": new.deprecated, "provenance": dict(new.provenance)}
-        if words is not None or new.id in self.new:
-            if own and (old.pos != new.pos or "partOfSpeech" not in rest):
+        if old.pos != new.pos or new.id in self.new:
+            if own:
                 element.set("partOfSpeech", _pos(new))
             facts["pos"] = "" if own and new.pos in PARTS_OF_SPEECH else new.pos
-            facts["members"] = self._list(element, words or [])
+        if words is not None:
+            facts["members"] = self._list(element, words)
+        if new.id in self.new and new.parents and (above := self._parts(new.parents[0])):
+            element.set("lexfile", above[0][0].get("lexfile") or None)
         if old.ili != new.ili and own:
             element.set("ili", new.ili)
         elif old.ili != new.ili:

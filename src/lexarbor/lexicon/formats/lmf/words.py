@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import count
 
 from lexarbor.lexicon.formats.ids import continue_ids
@@ -12,6 +13,9 @@ from lexarbor.lexicon.formats.lmf.layout import Draft
 from lexarbor.lexicon.formats.lmf.metadata import xml_name
 from lexarbor.lexicon.formats.lmf.reading import LANGUAGE_TAG, Entry, Lexicon, Member
 from lexarbor.lexicon.formats.tidying import UNDETERMINED
+
+RESPELLING = 0.6
+"""Labels that share this much of their letters are spellings of one word; the cutoff of difflib's close matches."""
 
 _REFERENCE = re.compile(rb"""\s(?:target|sourceSense|senses)\s*=\s*["']([^"']*)""")
 _ADJECTIVES = {"a": "s", "s": "a"}  # a satellite's lemma is an adjective, whichever letter it has
@@ -46,9 +50,9 @@ class Words:
             present[member.entry.label].append(member)
         order, words = list(present), []
         for index, label in enumerate(labels):
-            # A label in the place of one that is gone is a correction: the sense keeps its id, examples and relations.
+            # A like label in the place of one that is gone corrects it: the sense keeps its id, examples and relations.
             was = order[index] if label not in present and index < len(order) else label
-            if was != label and (was[0] != label[0] or not was[1] or was in labels):
+            if was != label and (was[0] != label[0] or was in labels or not _alike(was[1], label[1])):
                 was = label
             for member in (members := present.pop(was, [])):
                 if was != label or (new_pos and pos not in (member.entry.pos, _ADJECTIVES.get(member.entry.pos))):
@@ -162,8 +166,14 @@ class Words:
             return [f"{lexicon.id}-w{number}" for number in range(1, len(entries) + 1)]
         with_pos = 2 * sum(entry.id.endswith(f"-{entry.pos}") for entry in own) > len(own)
         stems = {entry.id.removesuffix(f"-{entry.pos}" if with_pos else ""): entry.form for entry in own}
-        ids = continue_ids(stems, [entry.form for entry in entries], (), f"{lexicon.id}-")
-        return [legal_id(id) + (f"-{entry.pos}" if with_pos else "") for id, entry in zip(ids, entries, strict=True)]
+        forms = dict.fromkeys(entry.form for entry in entries)
+        if not with_pos:
+            return list(map(legal_id, continue_ids(stems, [entry.form for entry in entries], (), f"{lexicon.id}-")))
+        # The noun and the verb of one word share their stem.
+        known = {form: stem for stem, form in reversed(stems.items()) if form in forms and not stem[-1:].isdigit()}
+        others = [form for form in forms if form not in known]
+        known |= zip(others, map(legal_id, continue_ids(stems, others, (), f"{lexicon.id}-")), strict=True)
+        return [f"{known[entry.form]}-{entry.pos}" for entry in entries]
 
     def _sense_ids(self, lexicon: Lexicon, words: list[Word]) -> list[str]:
         """Where senses are simply numbered, the numbers go on. Otherwise a sense is numbered within its entry."""
@@ -187,6 +197,10 @@ class Words:
 
 def legal_id(id: str) -> str:
     return "_".join(map(xml_name, id.split("_")))
+
+
+def _alike(old: str, new: str) -> bool:
+    return SequenceMatcher(None, old.casefold(), new.casefold()).ratio() >= RESPELLING
 
 
 def _key(entry: Entry) -> tuple[Lexicon, str, str, str]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.formats.ids import continue_ids
@@ -24,7 +23,7 @@ class Ontology:
     """An OBO file that has been read; a `Vocabulary`."""
 
     def __init__(self, content: bytes, file: str, encoding: str | None = None) -> None:
-        text, self._codec = decoded(content, file, encoding or "utf-8")
+        text, self._codec = decoded(content, file, encoding)
         if re.match(r"[\s\ufeff]*(\{|\[\s*\{)", text):
             raise DataError(
                 f"{file}: JSON, such as OBO Graphs, is not read as OBO. Import the ontology's .obo or .owl file, "
@@ -86,10 +85,7 @@ def write(concepts: Sequence[Concept], header: Header, suffix: str = ".obo") -> 
     def is_legal(id: str) -> bool:
         return bool(_LEGAL_ID.fullmatch(id)) and not _PURL.fullmatch(id)
 
-    terms = [
-        replace(term, parents=tuple(id if is_legal(id) else legal(id) for id in term.parents))
-        for term in with_legal_ids(concepts, is_legal, legal)
-    ]
+    terms = with_legal_ids(concepts, is_legal, legal, outside=True)
     return Revision(parse("\n".join(lines) + "\n", header.name), (), terms, exact=True).text().encode()
 
 

@@ -144,8 +144,8 @@ class Revision:
 
     def _relabel(self, lines: list[_Line], old: Concept, new: Concept) -> None:
         names, synonyms, was, name = _saying(lines, "name"), _saying(lines, "synonym"), _name(old), _name(new)
-        if names and name and names[0][1].key in new.labels and (names[0][1].key or "" not in new.labels):
-            name = name if "" in new.labels else (names[0][1].key, new.labels[names[0][1].key][0])
+        if names and "" not in new.labels and (tag := names[0][1].key) in new.labels:
+            name = tag, new.labels[tag][0]
         for index, (line, said) in enumerate(names):
             if index or not name:  # a second name is read before the synonyms, so it stays only in that place
                 if new.labels.get(said.key, ())[index : index + 1] != (said.value,):
