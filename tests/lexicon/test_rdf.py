@@ -16,7 +16,10 @@ from rdflib.plugins.serializers.jsonld import from_rdf
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.formats import owl, rdf, skos
+from lexarbor.lexicon.formats.rdf import syntax
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
 FIXTURES = Path(__file__).parent / "fixtures" / "rdf"
 V = "http://example.org/v/"
@@ -246,6 +249,21 @@ def test_axiom_annotations_follow_their_statements(suffix):
     assert_states(vocabulary.revised([dog]), suffix, expected)
 
 
+def test_ids_follow_their_branch():
+    names = ["data_0001", "data_0002", "data_0005", "format_0003", "format_0004"]
+    vocabulary = read(saved("".join(f':{name} a owl:Class ; rdfs:label "x" .' for name in names)))
+    ids = vocabulary.new_ids(["a", "b", "c"], parents=[V + "format_0003", V + "data_0001", ""])
+    assert ids == [V + "format_0006", V + "data_0007", V + "data_0008"]
+
+
+@pytest.mark.parametrize("suffix", SYNTAXES)
+def test_statements_pass_into_another_syntax(suffix):
+    source = "@prefix geo: <urn:a&b#> . @prefix xml: <urn:x#> . <geo:1,2> geo:p _:1 . _:1 xml:p _:a.b ." + THESAURUS
+    document = syntax.parse(saved(source), "f")
+    blank = syntax.blank_file(suffix, {prefix: iri for iri, prefix in document.prefixes.items()})
+    assert_states(blank.revised({}, document.triples), suffix, source)
+
+
 def test_comments_are_definitions_where_nothing_else_is():
     source = ':BigCat a rdfs:Class ; rdfs:label "BigCat" ; rdfs:comment "It roars." .'
     vocabulary = read(saved(source))
@@ -286,12 +304,18 @@ def test_xml_keeps_its_encoding_line_ends_and_defaults(encoding, start, newline)
     assert tea.id == V + "#the"
 
 
-def test_turtle_keeps_its_encoding_and_line_ends():
-    text = (HEAD + ':a a skos:Concept ; skos:prefLabel "café"@fr . # no line end').replace("\n", "\r\n")
+def test_n_triples_that_start_with_urns_are_not_taken_for_xml():
+    content = f'<urn:x:a> <urn:x:p> "n" .\n<urn:x:a> <{rdflib.RDF.type}> <{rdflib.SKOS.Concept}> .\n'
+    assert read(content).concepts == [Concept("urn:x:a")]
+
+
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_turtle_keeps_its_encoding_and_line_ends(newline):
+    text = (HEAD + ':a a skos:Concept ; skos:prefLabel "café"@fr . # no line end').replace("\n", newline)
     with pytest.raises(DataError, match=r"line 11: not UTF-8.*--encoding"):
         read(text.encode("cp1252"))
     revised = read(text.encode("cp1252"), "cp1252").revised([tea := Concept(V + "b", {"zh": ("茶",)})])
-    assert revised.startswith(text.encode("cp1252")) and revised.count(b"\n") == revised.count(b"\r\n")
+    assert revised.startswith(text.encode("cp1252")) and b"\n" not in revised.replace(newline.encode(), b"")
     assert read(revised, "cp1252").concepts[1] == tea
 
 

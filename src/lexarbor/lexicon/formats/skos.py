@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from lexarbor.lexicon.formats import rdf
 from lexarbor.lexicon.formats.vocabulary import Concept, Header, Vocabulary
 
-SYNTAXES = rdf.SUFFIXES
-
 
 def read(content: bytes, file: str, suffix: str = "", encoding: str | None = None) -> Vocabulary:
     """The content tells the syntax, whatever `suffix` is."""

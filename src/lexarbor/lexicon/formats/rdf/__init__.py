@@ -3,7 +3,4 @@
 from lexarbor.lexicon.formats.rdf.files import format_of, read, write
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS
 
-SUFFIXES = (".ttl", ".nt", ".rdf", ".rdfs", ".owl", ".skos", ".jsonld", ".owx", ".ofn", ".omn")
-"""Those that only RDF and OWL files have. The last three are refused with advice."""
-
-__all__ = ["OWL_CLASSES", "SKOS_CONCEPTS", "SUFFIXES", "format_of", "read", "write"]
+__all__ = ["OWL_CLASSES", "SKOS_CONCEPTS", "format_of", "read", "write"]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.terms import BLANK, NO_BASE, Node, Triple, nodes, relative
 
+_ODD_LABEL = re.compile(r"_:(?!\?|[A-Za-z][A-Za-z0-9_-]*\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 Splice = tuple[int, int, str]
@@ -44,7 +45,7 @@ class Document(ABC):
     def __init__(self, text: str, file: str, encoding: str = "utf-8") -> None:
         self.mark = "\ufeff" if text.startswith("\ufeff") else ""
         self.text, self.file, self.encoding = text.removeprefix("\ufeff"), file, encoding
-        self.newline = "\r\n" if re.match(r"[^\n]*\r\n", self.text) else "\n"
+        self.newline = end[0] if (end := re.search(r"\r\n?|\n", self.text)) else "\n"
         self.triples: list[Triple] = []
         self.blocks: list[Block] = []
         self.prefixes: dict[str, str] = {}
@@ -68,6 +69,15 @@ class Document(ABC):
 
     def revised(self, changes: Mapping[Triple, Triple | None], added: Sequence[Triple], near: str = "") -> bytes:
         """The file with each of `changes` replaced or removed, and with `added` in the graph that describes `near`."""
+        try:
+            splices = sorted(self._splices(changes, added, near), key=lambda splice: splice[:2])
+        except RecursionError:
+            raise DataError(
+                f"{self.file or 'the vocabulary'}: a statement is nested too deeply to be written"
+            ) from None
+        return (self.mark + self._spliced(splices)).encode(self.encoding, self.unencodable)
+
+    def _splices(self, changes: Mapping[Triple, Triple | None], added: Sequence[Triple], near: str) -> list[Splice]:
         ends = [block.last for block in self.blocks]
         touched = {bisect_right(ends, at) for at, triple in enumerate(self.triples) if changes and triple in changes}
         new: dict[str, list[Triple]] = defaultdict(list)
@@ -90,9 +100,7 @@ class Document(ABC):
             at = next((at for at, triple in enumerate(self.triples) if triple[0] == near), None)
             block = None if at is None else self.blocks[bisect_right(ends, at)]
             splices += self._appended([triple for group in new.values() for triple in group], block)
-        return (self.mark + self._spliced(sorted(splices, key=lambda splice: splice[:2]))).encode(
-            self.encoding, self.unencodable
-        )
+        return splices
 
     def _spliced(self, splices: Sequence[Splice]) -> str:
         parts, at = [], 0
@@ -108,10 +116,12 @@ class Document(ABC):
         def label(name: str) -> str:  # the file's length keeps it apart from the labels of earlier revisions
             return f"{BLANK}b{hashlib.sha256(f'{len(self.text)} {name!a}'.encode()).hexdigest()[:16]}"
 
-        try:
-            return nodes(triples, label, nest=nest)
-        except RecursionError:
-            raise DataError(f"{self.file}: a statement that must change is nested too deeply") from None
+        def portable(term: Any) -> Any:
+            return label(term) if type(term) is str and _ODD_LABEL.match(term) else term
+
+        if not self.triples:  # they may come from a syntax that allows other labels
+            triples = [(portable(subject), name, portable(value)) for subject, name, value in triples]
+        return nodes(triples, label, nest=nest)
 
     def _check_base(self, base: str) -> None:
         if base != NO_BASE and (written := relative(base)) != base:

@@ -8,11 +8,11 @@ from functools import cached_property
 from urllib.parse import quote
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.lexicon.formats.ids import continue_ids
 from lexarbor.lexicon.formats.rdf import syntax
 from lexarbor.lexicon.formats.rdf.document import Document
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS, Graph, Profile
 from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits
+from lexarbor.lexicon.formats.rdf.naming import new_iris
 from lexarbor.lexicon.formats.rdf.reading import Reading, usual_case
 from lexarbor.lexicon.formats.rdf.revision import Revision
 from lexarbor.lexicon.formats.rdf.terms import (
@@ -21,7 +21,6 @@ from lexarbor.lexicon.formats.rdf.terms import (
     DC,
     DCT,
     NOT_IN_IRI,
-    OBO,
     PREFIXES,
     TYPE,
     XL,
@@ -53,15 +52,10 @@ class RdfVocabulary:
     def concepts(self) -> Sequence[Concept]:
         return [self._reading.concept(id, self._reading.statements(id)) for id in self._reading.ids]
 
-    def new_ids(self, labels: Sequence[str], taken: Collection[str] = ()) -> list[str]:
-        # An ontology may hold more classes from others than of its own.
-        stem = self.name.removesuffix("/")
-        own = f"{OBO}{stem.removeprefix(OBO).partition('/')[0].partition('.')[0]}_" if stem.startswith(OBO) else stem
-        models = [concept for concept in self.concepts if concept.id.lower().startswith(own.lower())] or self.concepts
-        names = {concept.id: _id_label(concept) for concept in models}
+    def new_ids(self, labels: Sequence[str], taken: Collection[str] = (), parents: Sequence[str] = ()) -> list[str]:
+        """`parents` gives each label an ancestor in the file, for where each branch has its own prefix."""
         mentioned = {term for triple in self._document.triples for term in triple if isinstance(term, str)}
-        start = self.name + "#" * (not self.name.endswith(("/", "#", ":")))
-        return continue_ids(names, labels, mentioned.union(taken), start)
+        return new_iris(self.name, self.concepts, labels, mentioned.union(taken), parents)
 
     def revised(self, concepts: Sequence[Concept]) -> bytes:
         if not concepts:
@@ -88,12 +82,6 @@ class RdfVocabulary:
         for predicate, number in counts.items():
             kinds[prefixed(predicate, prefixes)] += number
         return kinds
-
-
-def _id_label(concept: Concept) -> str:
-    """The label that an id is likeliest to spell."""
-    tags = sorted(concept.labels, key=lambda tag: tag.partition("-")[0] not in ("en", ""))
-    return concept.labels[tags[0]][0] if tags else ""
 
 
 def format_of(content: bytes, file: str, suffix: str = "", encoding: str | None = None) -> str:
@@ -126,9 +114,7 @@ def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix:
             concept,
             id=iris[concept.id],
             parents=tuple(iris[parent] for parent in concept.parents),
-            provenance=concept.provenance
-            if iris[concept.id] == concept.id
-            else {**concept.provenance, "id": concept.id},
+            provenance={**concept.provenance, **({} if iris[concept.id] == concept.id else {"id": concept.id})},
         )
         for concept in concepts
     ]

@@ -199,9 +199,8 @@ class JsonLd(Document):
 def _shape(value: Value) -> Any:
     """All that bears on which terms are used, and on what they mean."""
     if isinstance(value, Node):
-        return tuple(
-            (name, tuple(map(repr if name == TYPE else _shape, group))) for name, group in value.values.items()
-        )
+        groups = ((name, *map(repr if name == TYPE else _shape, group)) for name, group in value.values.items())
+        return (_shape(value.id or ""), *groups)
     if isinstance(value, list):
         return ("@list", *map(_shape, value))
     return value[1:] if isinstance(value, Literal) else value.partition(":")[0]

@@ -75,7 +75,7 @@ class _Handler(RDFXMLHandler):
         raise DataError(f"{self.document.file}, line {self.parser.CurrentLineNumber}: not RDF/XML ({message[:200]})")
 
     def absolutize(self, uri: str) -> Any:
-        return _resolved(str(uri), self.current.base)  # type: ignore[union-attr]
+        return _resolved(str(uri), self.current.base)
 
     def property_element_end(self, name: Any, qname: Any) -> None:
         current: Any = self.current
@@ -165,7 +165,7 @@ class _Reader:
         named: Any = {_pair(key): value for key, value in attributes.items()}
         self.handler.startElementNS(_pair(name), None, named)
         if f"{_XML} base" in attributes:
-            self.document._check_base(self.handler.current.base)  # type: ignore[union-attr]
+            self.document._check_base(self.handler.current.base)
 
     def release(self) -> None:
         """A property that was held back as plain has an element in it after all."""
@@ -340,5 +340,7 @@ class _Writer:
 
 
 def blank_file(prefixes: dict[str, str]) -> RdfXml:
-    declarations = "".join(f'\n    xmlns:{prefix}="{iri}"' for prefix, iri in ({"rdf": RDF} | prefixes).items())
+    declarations = "".join(
+        f"\n    xmlns:{prefix}={quoteattr(iri)}" for prefix, iri in ({"rdf": RDF} | prefixes).items()
+    )
     return RdfXml(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n</rdf:RDF>\n', "")

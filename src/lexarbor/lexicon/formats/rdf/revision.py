@@ -216,8 +216,10 @@ class Revision:
         while id not in path and not (schemes := self._schemes.get(id) or self.graph.values(id, IN_SCHEME, TOP_OF)):
             path[id] = None
             id = next(iter(self._concepts[id].parents), id) if id in self._concepts else id
-        named = dict.fromkeys(schemes or [self.habits.scheme])
-        schemes = [scheme for scheme in named if isinstance(scheme, str) and not scheme.startswith(ANONYMOUS)]
+        named: Sequence[Term | None] = schemes or [self.habits.scheme]
+        schemes = [
+            scheme for scheme in dict.fromkeys(named) if isinstance(scheme, str) and not scheme.startswith(ANONYMOUS)
+        ]
         self._schemes |= dict.fromkeys(path, schemes)
         return schemes
 
@@ -263,7 +265,7 @@ class Revision:
             old = tuple(part[2] for part in parts if part)
             if old not in self.changes:
                 continue
-            if new := self.changes[old]:  # type: ignore[index]
+            if new := self.changes[old]:
                 self.changes |= {
                     part: (*part[:2], term) for part, term in zip(parts, new, strict=True) if part and part[2] != term
                 }

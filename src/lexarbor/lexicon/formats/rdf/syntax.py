@@ -6,16 +6,19 @@ import re
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.formats.rdf import jsonld, rdfxml, turtle
 from lexarbor.lexicon.formats.rdf.document import Document
+from lexarbor.lexicon.formats.rdf.terms import ABSOLUTE, NOT_IN_IRI, RDF
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _DECLARED = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _START = r"\ufeff?(?:\s++|#[^\n]*+)*+"
-_XML = re.compile(r"\ufeff?\s*+<(?:[?!]|[\w.:-]++(?:\s|>\s*+<[\w.:-]++[\s>]))")
+_XML = re.compile(r"\ufeff?\s*+<(?:[?!]|[\w.:-]++\s|html>)")
 _JSON = re.compile(r"\ufeff?\s*+(?:\{|\[\s*+(?:\{|\]\s*+\Z))")
 _OTHERS = {
     "OWL's functional syntax": re.compile(_START + r"(?:Prefix|Ontology)\s*\("),
     "Manchester syntax": re.compile(_START + r"(?:Prefix|Ontology):\s"),
 }
+_PREFIX = re.compile(r"(?!xml)[a-z][\w-]*", re.ASCII | re.IGNORECASE)
+"""One that every syntax allows."""
 
 _last: dict[tuple[bytes, str, str | None], Document] = {}
 
@@ -54,12 +57,18 @@ def _decoded(content: bytes, file: str, given: str | None) -> tuple[str, str]:
             raise UsageError(f"--encoding {given}: no such encoding (try utf-8, gb18030, big5 or cp1252)") from None
         raise DataError(f"{file}: declares the unknown encoding {name}") from None
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = len(content[: error.start + 1].splitlines())
         raise DataError(f"{file}, line {line}: not {name.upper()} text. Name its encoding with --encoding") from None
 
 
 def blank_file(suffix: str, prefixes: dict[str, str]) -> Document:
     """A file with no statements, in the syntax that `suffix` names, or Turtle."""
+    prefixes = {
+        prefix: iri
+        for prefix, iri in prefixes.items()
+        if _PREFIX.fullmatch(prefix) and ABSOLUTE.match(iri) and not NOT_IN_IRI.search(iri)
+        if (prefix == "rdf") == (iri == RDF)
+    }
     match suffix.lower():
         case ".rdf" | ".xml" | ".owl" | ".rdfs":
             return rdfxml.blank_file(prefixes)

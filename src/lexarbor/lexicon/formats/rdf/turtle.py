@@ -104,6 +104,8 @@ class _Parser(SinkParser):
 class Turtle(Document):
     def _parse(self) -> None:
         text, parser = self.text, _Parser(_Sink(self.triples), baseURI=NO_BASE, turtle=True)
+        if "\n" not in text:  # rdflib does not take a lone CR for a line end
+            text = text.replace("\r", "\n")
         start = end = 0
         try:
             while (start := parser.skipSpace(text, end)) >= 0:
@@ -131,7 +133,7 @@ class Turtle(Document):
         return block.start, end, self._written(triples, block.scope)
 
     def _appended(self, triples: Sequence[Triple], near: Block | None) -> list[Splice]:
-        gap = "\n" * (not self.text.endswith("\n") and bool(self.text)) + "\n" * (not self.one_a_line)
+        gap = "\n" * (not self.text.endswith(("\n", "\r")) and bool(self.text)) + "\n" * (not self.one_a_line)
         return [(len(self.text), len(self.text), f"{gap}{self._written(triples, self.prefixes)}\n")]
 
     def _written(self, triples: Sequence[Triple], prefixes: dict[str, str]) -> str:
