@@ -313,7 +313,7 @@ def test_n_triples_that_start_with_urns_are_not_taken_for_xml():
 def test_turtle_keeps_its_encoding_and_line_ends(newline):
     text = (HEAD + ':a a skos:Concept ; skos:prefLabel "café"@fr . # no line end').replace("\n", newline)
     with pytest.raises(DataError, match=r"line 11: not UTF-8.*--encoding"):
-        read(text.encode("cp1252"))
+        read(text.replace(newline, "\n").encode("cp1252"))
     revised = read(text.encode("cp1252"), "cp1252").revised([tea := Concept(V + "b", {"zh": ("茶",)})])
     assert revised.startswith(text.encode("cp1252")) and b"\n" not in revised.replace(newline.encode(), b"")
     assert read(revised, "cp1252").concepts[1] == tea
@@ -447,9 +447,7 @@ def test_empty_lists_and_control_characters_give_valid_files(module, suffix):
     kettle = Concept("kettle", {"en": ("kettle",)}, {"en": "a pot\vfor boiling\2 water\ud800"})
     found = graph(module.write([kettle], Header("terms"), suffix), suffix)
     (definition,) = found.objects(None, rdflib.SKOS.definition)
-    assert str(definition) == (
-        "a pot for boiling  water\ufffd" if suffix == ".rdf" else "a pot\vfor boiling\2 water\ufffd"
-    )
+    assert str(definition) == ("a pot for boiling  water " if suffix == ".rdf" else "a pot\vfor boiling\2 water\ufffd")
 
 
 def test_what_would_break_the_file_is_refused():

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.terms import BLANK, NO_BASE, Node, Triple, nodes, relative
+from lexarbor.lexicon.formats.splicing import line_end
 
 _ODD_LABEL = re.compile(r"_:(?!\?|[A-Za-z][A-Za-z0-9_-]*\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -45,7 +46,7 @@ class Document(ABC):
     def __init__(self, text: str, file: str, encoding: str = "utf-8") -> None:
         self.mark = "\ufeff" if text.startswith("\ufeff") else ""
         self.text, self.file, self.encoding = text.removeprefix("\ufeff"), file, encoding
-        self.newline = end[0] if (end := re.search(r"\r\n?|\n", self.text)) else "\n"
+        self.newline = line_end(self.text)
         self.triples: list[Triple] = []
         self.blocks: list[Block] = []
         self.prefixes: dict[str, str] = {}

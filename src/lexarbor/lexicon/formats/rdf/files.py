@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cached_property
 from urllib.parse import quote
 
@@ -13,7 +12,7 @@ from lexarbor.lexicon.formats.rdf.document import Document
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS, Graph, Profile
 from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits
 from lexarbor.lexicon.formats.rdf.naming import new_iris
-from lexarbor.lexicon.formats.rdf.reading import Reading, usual_case
+from lexarbor.lexicon.formats.rdf.reading import Reading
 from lexarbor.lexicon.formats.rdf.revision import Revision
 from lexarbor.lexicon.formats.rdf.terms import (
     ABSOLUTE,
@@ -28,6 +27,7 @@ from lexarbor.lexicon.formats.rdf.terms import (
     Triple,
     prefixed,
 )  # fmt: skip
+from lexarbor.lexicon.formats.tidying import usual_case, with_legal_ids
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
 
 # An OBO id such as GO:0008150 has the form of an IRI too.
@@ -108,16 +108,7 @@ def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix:
     base = header.base or f"urn:lexarbor:{quote(header.name, safe='')}:"
     if not ABSOLUTE.match(base) or NOT_IN_IRI.search(base):
         raise UsageError(f"--base {base}: not an IRI such as https://example.org/terms/")
-    iris = _iris(concepts, base)
-    concepts = [
-        replace(
-            concept,
-            id=iris[concept.id],
-            parents=tuple(iris[parent] for parent in concept.parents),
-            provenance={**concept.provenance, **({} if iris[concept.id] == concept.id else {"id": concept.id})},
-        )
-        for concept in concepts
-    ]
+    concepts = with_legal_ids(concepts, _is_iri, lambda id: base + quote(id, safe=""), outside=True)
     name = base.removesuffix("#") if profile is OWL_CLASSES else base
     licence = header.licence if _is_iri(header.licence) else Literal(header.licence)
     about = {"title": Literal(header.name), "language": Literal(header.language), "license": licence}
@@ -132,16 +123,3 @@ def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix:
 
 def _is_iri(text: str) -> bool:
     return bool(_IRI.match(text)) and not NOT_IN_IRI.search(text)
-
-
-def _iris(concepts: Sequence[Concept], base: str) -> dict[str, str]:
-    ids = dict.fromkeys(id for concept in concepts for id in (concept.id, *concept.parents))
-    iris = {id: id for id in ids if _is_iri(id)}
-    taken = {base, *iris}
-    for id in ids:
-        if id not in iris:
-            iri = base + quote(id, safe="")
-            while iri in taken:
-                iri += "_"
-            taken.add(iris.setdefault(id, iri))
-    return iris

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import TypeVar
 
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES
-from lexarbor.lexicon.formats.rdf.reading import Reading, Text, usual_case
+from lexarbor.lexicon.formats.rdf.reading import Reading, Text
 from lexarbor.lexicon.formats.rdf.terms import BLANK, OBO, OBO_IN_OWL, SKOS, TYPE, XL, XSD, Literal
+from lexarbor.lexicon.formats.tidying import usual_case
 
 SAMPLE = 2000
 """So many concepts, spread over the vocabulary, show its habits."""

@@ -32,12 +32,12 @@ from lexarbor.lexicon.formats.rdf.terms import (
     plain_triple,
     relative,
 )  # fmt: skip
+from lexarbor.lexicon.formats.tidying import printable
 
 MAX_ENTITY = 10_000
 """Characters, when expanded. Real ones abbreviate a namespace."""
 
 _XML = "http://www.w3.org/XML/1998/namespace"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NAME = re.compile(r"[^\W\d][\w.-]*\Z")
 _START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ABOUT, _RESOURCE, _LANG, _DATATYPE = f"{RDF} about", f"{RDF} resource", f"{_XML} lang", f"{RDF} datatype"
@@ -327,7 +327,7 @@ class _Writer:
             mark = f" xml:lang={quoteattr(value.language)}" if value.language != self.language else ""
             mark = self.attribute("datatype", value.datatype) if value.datatype else mark
             # XML 1.0 has no way to spell a control character.
-            text = escape(_NOT_XML.sub(" ", value.text), {"\r": "&#13;"})
+            text = escape(printable(value.text), {"\r": "&#13;"})
             yield f"{margin}<{name}{mark}>{text}</{name}>"
         elif isinstance(value, list) and not all(isinstance(member, str | Node) for member in value):
             yield from self.property(name, Node(None, {FIRST: value[:1], REST: [value[1:] or NIL]}), margin)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, Graph, Profile, words_in
 from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OURS, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple
+from lexarbor.lexicon.formats.tidying import usual_case
 from lexarbor.lexicon.formats.vocabulary import Concept
 
 CARRIED = ("pos", "kdml", "ili")
@@ -35,15 +36,6 @@ class Statements:
     parents: dict[str, list[Triple]] = field(default_factory=dict)
     deprecated: list[Triple] = field(default_factory=list)
     carried: dict[str, list[Triple]] = field(default_factory=dict)
-
-
-@lru_cache(maxsize=1000)
-def usual_case(tag: str) -> str:
-    """`en-US` and `zh-Hans`, as BCP 47 recommends."""
-    first, *rest = tag.lower().split("-")
-    plain = next((at for at, part in enumerate(rest) if len(part) == 1), len(rest)) if len(first) > 1 else 0
-    cased = [part.upper() if len(part) == 2 else part.capitalize() if len(part) == 4 else part for part in rest[:plain]]
-    return "-".join([first, *cased, *rest[plain:]])
 
 
 def spaced(text: str) -> str:

@@ -1,15 +1,12 @@
 """Which syntax and encoding a file has. Its content tells, since an `.owl` file may hold any of them."""
 
-import codecs
 import re
 
-from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.formats.rdf import jsonld, rdfxml, turtle
 from lexarbor.lexicon.formats.rdf.document import Document
 from lexarbor.lexicon.formats.rdf.terms import ABSOLUTE, NOT_IN_IRI, RDF
+from lexarbor.lexicon.formats.splicing import decoded
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_DECLARED = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _START = r"\ufeff?(?:\s++|#[^\n]*+)*+"
 _XML = re.compile(r"\ufeff?\s*+<(?:[?!]|[\w.:-]++\s|html>)")
 _JSON = re.compile(r"\ufeff?\s*+(?:\{|\[\s*+(?:\{|\]\s*+\Z))")
@@ -35,30 +32,13 @@ def parse(content: bytes, file: str, encoding: str | None = None, *, keep: bool 
 
 
 def _parse(content: bytes, file: str, encoding: str | None) -> Document:
-    text, encoding = _decoded(content, file, encoding)
+    text, encoding = decoded(content, file, encoding)
     for name, start in _OTHERS.items():
         if start.match(text):
             raise rdfxml.convert_advice(file, name)
     if _XML.match(text):
         return rdfxml.RdfXml(text, file, encoding)
     return (jsonld.JsonLd if _JSON.match(text) else turtle.Turtle)(text, file, encoding)
-
-
-def _decoded(content: bytes, file: str, given: str | None) -> tuple[str, str]:
-    """A byte-order mark stays in the text, so that encoding it again gives the same bytes."""
-    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    declared = _DECLARED.match(content)
-    name = marked or given or (declared[1].decode() if declared else "utf-8")
-    try:
-        encoding = codecs.lookup(name).name.removesuffix("-sig")
-        return content.decode(encoding), encoding
-    except LookupError:
-        if given:
-            raise UsageError(f"--encoding {given}: no such encoding (try utf-8, gb18030, big5 or cp1252)") from None
-        raise DataError(f"{file}: declares the unknown encoding {name}") from None
-    except UnicodeDecodeError as error:
-        line = len(content[: error.start + 1].splitlines())
-        raise DataError(f"{file}, line {line}: not {name.upper()} text. Name its encoding with --encoding") from None
 
 
 def blank_file(suffix: str, prefixes: dict[str, str]) -> Document:
