@@ -11,7 +11,7 @@ _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM
 _DECLARED = re.compile(rb"""<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
 
 
-def encoding_of(content: bytes, given: str | None = None) -> str:
+def stated_encoding(content: bytes, given: str | None = None) -> str:
     """By XML's rule: the byte-order mark, then what the user says, then the declaration, then UTF-8."""
     marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
     return marked or given or (declared[1].decode() if (declared := _DECLARED.match(content)) else "utf-8")
@@ -19,7 +19,7 @@ def encoding_of(content: bytes, given: str | None = None) -> str:
 
 def decoded(content: bytes, file: str, given: str | None) -> tuple[str, str]:
     """The text, with any byte-order mark, and the codec that turns it into `content` again."""
-    encoding = encoding_of(content, given)
+    encoding = stated_encoding(content, given)
     try:
         codec = codecs.lookup(encoding).name.removesuffix("-sig")
         return content.decode(codec), codec
@@ -46,4 +46,5 @@ def spliced(source: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
         parts += source[done:start], text
         done = end
-    return source[:0].join([*parts, source[done:]])
+    parts.append(source[done:])
+    return source[:0].join(parts)

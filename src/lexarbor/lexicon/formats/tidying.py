@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import primary
 
 UNDETERMINED = "und"
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_SAME_LANGUAGE = {"cmn": "zh", "zho": "zh", "eng": "en", "arb": "ar", "zsm": "ms"}
 
 
 def printable(text: str) -> str:
@@ -37,8 +37,7 @@ def usual_case(tag: str) -> str:
 
 def covers(tag: str, language: str) -> bool:
     """Whether `tag` says nothing that `language` does not, as with `zh` in a `cmn-Hans` wordnet."""
-    first = language.partition("-")[0]
-    return tag in ("", language) or _SAME_LANGUAGE.get(tag, tag) == _SAME_LANGUAGE.get(first, first)
+    return tag in ("", language) or ("-" not in tag and primary(tag) == primary(language))
 
 
 def by_language(labels: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
@@ -79,7 +78,7 @@ def tidied(concept: Concept, retag: Callable[[str], str], clean_definition: Call
 def with_legal_ids(
     concepts: Sequence[Concept], is_legal: Callable[[str], object], legal: Callable[[str], str], *, outside: bool
 ) -> list[Concept]:
-    """Concepts whose ids a format allows, and with `outside` those of all their parents. `provenance` has the old id."""
+    """Concepts whose ids a format allows; `provenance` has the old one. `outside` renames absent parents too."""
     own = [concept.id for concept in concepts]
     parents = [parent for concept in concepts for parent in concept.parents]
     used = set(filter(is_legal, own + parents))

@@ -1,8 +1,10 @@
 """WN-LMF 1.0 to 1.4, the Global WordNet Association's XML. A concept is a synset, whose labels are its lemmas."""
 
+import gc
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from lexarbor.lexicon.formats.ids import continue_ids
@@ -11,7 +13,7 @@ from lexarbor.lexicon.formats.lmf.metadata import xml_name
 from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document
 from lexarbor.lexicon.formats.lmf.revising import PARTS_OF_SPEECH, Revision
 from lexarbor.lexicon.formats.lmf.words import legal_id
-from lexarbor.lexicon.formats.splicing import decoded, encoding_of
+from lexarbor.lexicon.formats.splicing import decoded, stated_encoding
 from lexarbor.lexicon.formats.tidying import (
     UNDETERMINED,
     commonest_language,
@@ -32,6 +34,18 @@ _EMPTY = """<?xml version="1.0" encoding="UTF-8"?>
   </Lexicon>
 </LexicalResource>
 """
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A wordnet is a million small objects, and looking for cycles among them takes a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Wordnet:
@@ -67,6 +81,7 @@ class Wordnet:
             used.add(id)
         return ids
 
+    @_uncollected()
     def revised(self, concepts: Sequence[Concept]) -> bytes:
         if not concepts:
             return self._content
@@ -80,16 +95,18 @@ class Wordnet:
 def is_lmf(content: bytes) -> bool:
     """Whether the root element is WN-LMF's."""
     try:
-        start = content[:1_000_000].decode(encoding_of(content), "replace")
+        start = content[:1_000_000].decode(stated_encoding(content), "replace")
     except (LookupError, UnicodeError):
         start = content[:1_000_000].decode("latin-1")
     return elements.root_tag(start.lstrip().encode(errors="replace")) == ROOT
 
 
+@_uncollected()
 def read(content: bytes, file: str, suffix: str = ".xml", encoding: str | None = None) -> Wordnet:
     return Wordnet(content, file, encoding)
 
 
+@_uncollected()
 def write(concepts: Sequence[Concept], header: Header, suffix: str = ".xml") -> bytes:
     """WN-LMF 1.1, whose synset ids start with the lexicon's."""
     id = re.sub(r"^(?![A-Za-z])", "x", xml_name(header.name))

@@ -180,6 +180,9 @@ def scan(source: bytes, file: str, depth: int, take: Callable[[Element, list[Ele
         parser.Parse(source, True)
     except expat.ExpatError as error:
         raise DataError(f"{file}, line {error.lineno}: not well-formed XML ({expat.ErrorString(error.code)})") from None
+    finally:  # the handlers refer to the parser, and a revision makes one for each element that it opens
+        parser.StartElementHandler = parser.EndElementHandler = None
+        parser.ProcessingInstructionHandler = parser.EntityDeclHandler = None
     # Expat drops an unknown entity in silence, since the DTD that it did not fetch might declare it.
     if len(dtd) > 1 and re.search(_ENTITY, source):
         for match in _ENTITY_IN_USE.finditer(source):
