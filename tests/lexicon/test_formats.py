@@ -26,7 +26,7 @@ def imported(path, text, lexicon=None, **options):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.tsv", "a.xlsx"])
 def test_tables_hold_everything(lexicon, tmp_path, name):
     odd = Sense("odd", ("a, b", "1,2-diol"), parents=("a <b> & c", "run"), parent_score=0.25, error="no definition")
-    lexicon.save([(None, replace(odd, extra={"Source": "007"}))], "grow")
+    lexicon.save([(None, replace(odd, extra={"Source": "007"}, text_by="source", parents_by="model"))], "grow")
     lexicon.accept("run")
     assert round_trip(lexicon, tmp_path / name) == {sense.id: sense for sense in lexicon}
     outcome = import_file(lexicon, tmp_path / name)
@@ -36,7 +36,10 @@ def test_tables_hold_everything(lexicon, tmp_path, name):
 @pytest.mark.parametrize("name", ["a.xml", "a.xml.gz", "a.lmf", "a.ttl", "a.rdf", "a.skos"])
 def test_lmf_and_skos_hold_all_but_rejected_entries(lexicon, tmp_path, name):
     def comparable(senses):
-        return {sense.id: replace(sense, words=frozenset(sense.words)) for sense in senses}
+        # WN-LMF has no line breaks in a definition.
+        return {
+            s.id: replace(s, words=tuple(sorted(s.words)), definition=" ".join(s.definition.split())) for s in senses
+        }
 
     copy = round_trip(lexicon, tmp_path / name)
     assert comparable(copy.values()) == comparable(lexicon.find())
@@ -50,7 +53,8 @@ def test_hownet_holds_words_definitions_and_trees(lexicon, tmp_path):
 
     copy = round_trip(lexicon, tmp_path / "a.txt")
     assert content(copy.values()) == content(lexicon.find())
-    assert "007" in copy and {sense.status for sense in copy.values()} == {"accepted"}
+    verdicts = [(s.id, s.status, s.confidence, s.tree_by) for s in lexicon.find()]
+    assert [(s.id, s.status, s.confidence, s.tree_by) for s in copy.values()] == verdicts
 
 
 def test_hownets_own_records_come_back_as_they_were(tmp_path):
@@ -86,8 +90,16 @@ def test_rdflib_reads_the_skos(lexicon, tmp_path):
 
 
 def test_reviewed_only_leaves_no_dangling_parent(lexicon, tmp_path):
-    assert export_lexicon(lexicon, tmp_path / "a.xml", reviewed=True) == 2
-    assert "hypernym" not in (tmp_path / "a.xml").read_text(encoding="utf-8")
+    done = export_lexicon(lexicon, tmp_path / "a.xml", reviewed=True)
+    assert (
+        done == 2 and done.left_out["links to a parent that is not written, whose child is now under a higher ancestor"]
+    )
+    import_file(copy := Lexicon(None), tmp_path / "a.xml")
+    assert {sense.id: sense.parents for sense in copy} == {"person": (), "a <b> & c": ("person",)}
+    assert not import_file(lexicon, tmp_path / "a.xml").changes  # that move was the export's, not a person's
+    lexicon.update("person", status="predicted")
+    done = export_lexicon(lexicon, tmp_path / "a.ttl", reviewed=True)
+    assert done.left_out["links to a parent that is not written, whose child is now at the top"] == 1
     with pytest.raises(UsageError, match="its own input"):
         export_lexicon(lexicon, lexicon.path, "csv")
 
@@ -167,7 +179,7 @@ def test_bad_rows_are_named_and_the_others_saved(lexicon, tmp_path):
         "4: line 3 gives other",
         "5: the lexicon has id run",
         "7: the parent",
-        "6: person cannot go under y",
+        "6: person cannot go under why",
     ]
     assert all(f"line {cause}" in message for cause, message in zip(causes, outcome.messages, strict=True))
     assert (lexicon["y"].status, lexicon["y"].parents, lexicon["person"].parents) == ("accepted", ("person",), ())
@@ -176,10 +188,10 @@ def test_bad_rows_are_named_and_the_others_saved(lexicon, tmp_path):
 @pytest.mark.parametrize(
     "name, text, message",
     [
-        ("a.xml", "<a><b></a>", "not well-formed"),
-        ("a.xml", "<html/>", "no Synset"),
+        ("a.xml", "<LexicalResource><b></a>", "not well-formed"),
+        ("a.xml", "<html/>", "root element is html"),
         ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entity"),
-        ("a.ttl", "not turtle", "not RDF"),
+        ("a.ttl", "not turtle", "not Turtle"),
         ("a.csv", "name,note\na,b\n", "needs a word or id column"),
     ],
 )

@@ -81,7 +81,7 @@ def test_other_files_are_refused_untouched(lexicon, tmp_path, create):
     run_sql(tmp_path / "other.db", "CREATE TABLE entries (id)")
     (tmp_path / "text.db").write_text("word,definition\n" * 20, encoding="utf-8")
     (tmp_path / "byte.db").write_text("x", encoding="utf-8")
-    run_sql(shutil.copy(lexicon.path, tmp_path / "newer.db"), "PRAGMA user_version = 2")
+    run_sql(shutil.copy(lexicon.path, tmp_path / "newer.db"), "PRAGMA user_version = 3")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for name in ("other", "text", "byte", "newer"):
         with pytest.raises(DataError, match="upgrade lexarbor" if name == "newer" else "is not a lexicon"):

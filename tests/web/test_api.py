@@ -147,6 +147,28 @@ def test_off_loopback_there_is_always_a_token(path, monkeypatch):
         serve(None, token="short")
 
 
+def test_an_import_is_tried_reported_and_undone(client):
+    concept = "<urn:a> a skos:Concept; skos:prefLabel 'Hund'@de, 'dog'@en; skos:notation 'A1' ."
+    body = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n{concept}\n".encode()
+    tried = client.post("/api/import", params={"name": "v.ttl", "dry_run": True}, content=body).json()
+    assert (tried["run"], tried["changes"][0]["fields"]["word@de"]) == (None, [None, ["Hund"]])
+    assert client.get("/api/runs").json() == []
+    done = client.post("/api/import", params={"name": "v.ttl"}, content=body).json()
+    assert client.get("/api/run", params={"number": done["run"]}).json() == done["changes"] == tried["changes"]
+    entry = client.get("/api/entry", params={"id": "urn:a"}).json()["entry"]
+    assert (entry["status"], entry["source"], entry["labels"]["de"]) == ("imported", "v.ttl", ["Hund"])
+    assert client.get("/api/export", params={"format": "skos"}).content.startswith(body)
+    left_out = client.get("/api/export", params={"format": "obo"}).headers["lexarbor-left-out"]
+    assert '"statements of v.ttl: skos:notation": 1' in left_out
+    assert client.post("/api/run/undo", params={"number": 9}).status_code == 422
+    assert client.post("/api/run/undo", params={"number": done["run"]}).json()["removed"] == 1
+
+    client.post("/api/grow", params={"name": "a.csv", "dry_run": True}, content=b"word,definition\ndog,a pet\n")
+    while (job := client.get("/api/grow").json())["state"] == "running":
+        time.sleep(0.05)
+    assert job["outcome"]["changes"][0]["word"] == "dog" and len(client.get("/api/entries").json()) == 4
+
+
 def test_upload_export_and_import(tmp_path):
     client = TestClient(create_app(Workspace(path := tmp_path / "new.db", threads=1)), base_url="http://localhost")
     refused = client.post("/api/grow", params={"name": "../词表.csv"}, content=b"term\ndog\n")

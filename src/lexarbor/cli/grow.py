@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lexarbor.cli.changes import DryRun, Language, Report, check_report, show_outcome
 from lexarbor.cli.common import Column, Encoding, Model, OptionalInput, Scheduler, Threads, finish, note, stages
 from lexarbor.cli.inputs import Inputs
 
@@ -22,6 +23,9 @@ def grow(
     senses: Senses = None,
     tree: Annotated[bool, typer.Option("--tree", help="Give each hierarchy one root.")] = False,
     refresh: Annotated[bool, typer.Option("--refresh", help="Predict all unreviewed entries again.")] = False,
+    language: Language = "",
+    dry_run: DryRun = False,
+    report: Report = None,
     model: Model = None,
     hierarchy_model: HierarchyModel = None,
     threads: Threads = None,
@@ -34,16 +38,19 @@ def grow(
     Run it again to add what is new. Reviewed entries are never changed, and they improve the predictions.
     """
     from lexarbor.lexicon import Lexicon, growing
+    from lexarbor.lexicon.languages import clean_tag
     from lexarbor.models import find_model, read_config
     from lexarbor.records import check_output
 
     glossary = Inputs(encoding, column, input).optional(input)
     check_output(output, [input])
+    check_report(report, input, output)
+    language = clean_tag(language)
     for folder, kind in ((model, "sememes"), (hierarchy_model, "hierarchy"), (senses, "senses")):
         if folder:  # before the lexicon is made, and the trees are predicted
             read_config(find_model(folder, kind), kind)
     rows = growing.read_glossary(glossary, definitions=not senses) if glossary else None
-    with Lexicon(output, create=bool(input), model=model) as lexicon, stages() as progress:
+    with Lexicon(output, create=bool(input), model=model, scratch=dry_run) as lexicon, stages() as progress:
         outcome = growing.grow(
             lexicon,
             rows,
@@ -51,9 +58,12 @@ def grow(
             hierarchy_model=hierarchy_model,
             tree=tree,
             refresh=refresh,
+            language=language,
             threads=threads,
             scheduler=scheduler,
             progress=progress,
         )
-        note(f"{outcome}. {output} has {len(lexicon):,} entries, {lexicon.counts()['predicted']:,} to review")
+        total, waiting = len(lexicon), lexicon.counts()["predicted"]
+    show_outcome(outcome, output, dry_run, report)
+    note(f"{outcome}. {output} {'would have' if dry_run else 'has'} {total:,} entries, {waiting:,} to review")
     finish(outcome)

@@ -148,11 +148,16 @@ def build(
 
 @app.command()
 def attach(
-    taxonomy: Annotated[Path, typer.Option(metavar="FILE", help="Rows of child and parent.")],
+    taxonomy: Annotated[
+        Path, typer.Option(metavar="FILE", help="Rows of child and parent; SKOS, OWL, OBO or WN-LMF; or a lexicon.")
+    ],
     input: Input,
     output: Output = STDOUT,
     definitions: Definitions = None,
     top: Annotated[int, typer.Option(min=1, metavar="K", help="Candidates to list for each term.")] = 5,
+    language: Annotated[
+        str, typer.Option(metavar="TAG", help="Which of a vocabulary's languages to read.", show_default=False)
+    ] = "",
     model: Model = None,
     threads: Threads = None,
     column: Column = None,
@@ -164,6 +169,7 @@ def attach(
     Columns: term, and optionally definition, group. Adds parent (empty if nothing fits), score and candidates.
     """
     from lexarbor.hierarchy.files import attach_file
+    from lexarbor.lexicon.taxonomies import read_taxonomy
 
     files = Inputs(encoding, column, input, taxonomy, definitions)
     with progress("attaching") as advance:
@@ -176,6 +182,7 @@ def attach(
             model=model,
             threads=threads,
             scheduler=scheduler,
+            groups=read_taxonomy(files.file(taxonomy), language),
             progress=advance,
         )
     finish(summary)

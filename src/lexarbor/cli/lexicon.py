@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lexarbor.cli.changes import DryRun, Language, Report, check_report, show_changes, show_outcome
 from lexarbor.cli.common import STDOUT, Column, Data, Encoding, Model, finish, note, print_table, printable
 from lexarbor.cli.inputs import only_input
 from lexarbor.errors import UsageError
@@ -42,20 +43,26 @@ def import_(
     input: Annotated[Path | None, typer.Option("--input", "-i", metavar="FILE", help="The file to import.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LEXICON", help="The lexicon.")] = None,
     format: Annotated[
-        str | None, _text("--format", "NAME", "hownet, babelsememe, lmf or skos, if not evident.")
+        str | None, _text("--format", "NAME", "skos, owl, obo, lmf, hownet or babelsememe, if not evident.")
     ] = None,
     wordnet: Annotated[Path | None, _text("--wordnet", "DIR", "WordNet 3.0, for BabelSememe's words.")] = None,
+    language: Language = "",
+    dry_run: DryRun = False,
+    report: Report = None,
     column: Column = None,
     encoding: Encoding = None,
 ) -> None:
-    """Add HowNet's records, BabelSememe, WN-LMF, SKOS or a table to a lexicon, or apply a corrected export."""
+    """Add a vocabulary, HowNet's records, BabelSememe or a table to a lexicon, or apply a corrected export."""
     from lexarbor.lexicon import import_file
 
     rest = iter(paths or ())
     path, source = output or next(rest, None), input or next(rest, None)
     if not (path and source) or next(rest, None):
         raise UsageError("name one lexicon and one file: lexarbor lexicon import LEXICON --input FILE")
-    outcome = import_file(path, only_input(source, encoding, column), format, wordnet=wordnet)
+    check_report(report, source, path)
+    file = only_input(source, encoding, column)
+    outcome = import_file(path, file, format, wordnet=wordnet, language=language, dry_run=dry_run)
+    show_outcome(outcome, path, dry_run, report)
     note(outcome)
     finish(outcome)
 
@@ -64,16 +71,26 @@ def import_(
 def export(
     path: File,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file, or - for stdout.")] = STDOUT,
-    format: Annotated[str | None, _text("--format", "NAME", "hownet, lmf, skos, jsonl, csv, tsv or xlsx.")] = None,
-    reviewed: Annotated[bool, typer.Option("--reviewed", help="Only accepted and edited entries.")] = False,
-    licence: Annotated[str, _text("--license", "URL", "The licence that a WN-LMF file states.")] = "",
-    base: Annotated[str, _text("--base", "IRI", "The start of each SKOS concept's IRI.")] = "",
+    format: Annotated[
+        str | None, _text("--format", "NAME", "skos, owl, obo, lmf, hownet, jsonl, csv, tsv or xlsx.")
+    ] = None,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Leave out what waits for review.")] = False,
+    trees: Annotated[bool, typer.Option("--trees", help="Add trees to a vocabulary's own concepts too.")] = False,
+    source: Annotated[str | None, _text("--source", "NAME", 'The vocabulary to give back; "" for a new file.')] = None,
+    licence: Annotated[str, _text("--license", "URL", "The licence that a new file states.")] = "",
+    base: Annotated[str, _text("--base", "IRI", "The start of each IRI in a new file.")] = "",
 ) -> None:
-    """Write the lexicon in another format; by default the one that the extension names."""
+    """Write the lexicon, by default in the format that the extension names.
+
+    In the format of a vocabulary that was imported, the file is that vocabulary with your changes.
+    """
     from lexarbor.lexicon import export_lexicon
 
     with _open(path) as lexicon:
-        note(f"{export_lexicon(lexicon, output, format, reviewed=reviewed, licence=licence, base=base):,} entries")
+        count = export_lexicon(
+            lexicon, output, format, reviewed=reviewed, licence=licence, base=base, trees=trees, source=source
+        )
+    note(f"{count:,} entries")
 
 
 @app.command()
@@ -99,6 +116,8 @@ def show(
 
 
 def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str:
+    from lexarbor.lexicon.provenance import decided_by
+    from lexarbor.lexicon.report import other_texts
     from lexarbor.sememes.tree import draw
 
     confidence = "" if sense.confidence is None else f", confidence {sense.confidence:.2f}"
@@ -106,6 +125,11 @@ def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str
         f"{sense.word}{f' ({sense.pos})' * bool(sense.pos)}  [{sense.id or 'no entry'}: {sense.status}{confidence}]"
     ]
     lines += [sense.definition] * bool(sense.definition)
+    for name, text in other_texts(sense).items():
+        lines.append(f"{name.partition('@')[2]}: {text if isinstance(text, str) else ', '.join(text)}")
+    if sense.source:
+        by = decided_by(sense).replace(" ", ", ").replace(":", " by ")
+        lines.append(f"from {sense.source}{', deprecated' * sense.deprecated}; {by}")
     for parent in sense.parents:
         chain = [*lexicon.ancestors(parent), lexicon[parent]]
         lines.append(
@@ -129,7 +153,7 @@ def find(
     head: Annotated[str, _text("--head", "NAME", "With this sememe at the root.")] = "",
     subtree: Annotated[str, _text("--subtree", "KDML", "With this subtree; {*} is any label.")] = "",
     under: Annotated[str, _text("--under", "ENTRY", "Below this id or word in the hierarchy.")] = "",
-    status: Annotated[str, _text("--status", "NAME", "predicted, accepted, edited or rejected.")] = "",
+    status: Annotated[str, _text("--status", "NAME", "predicted, accepted, edited, rejected or imported.")] = "",
     doubtful: Annotated[bool, typer.Option("--doubtful", help="Least confident first.")] = False,
     limit: Annotated[int | None, typer.Option("--limit", min=1, metavar="N", help="At most this many.")] = None,
     output: Rows = None,
@@ -200,6 +224,7 @@ def edit(
     word: Annotated[str | None, _text("--word", "WORDS", "The new words, with commas between.")] = None,
     pos: Annotated[str | None, _text("--pos", "POS", "The new part of speech.")] = None,
     definition: Annotated[str | None, _text("--definition", "TEXT", "The new definition.")] = None,
+    language: Annotated[str | None, _text("--language", "TAG", "The language that its texts are in.")] = None,
     parent: Annotated[
         list[str] | None, _text("--parent", "ENTRY", 'A new parent; repeat for more, "" for none.')
     ] = None,
@@ -215,19 +240,61 @@ def edit(
             pos=pos,
             definition=definition,
             parents=parents,
+            language=language,
         )
         print(_described(lexicon, sense))
 
 
 @app.command()
-def undo(path: File, entry: Name) -> None:
-    """Take back the latest decision on an entry."""
+def undo(
+    path: File,
+    entry: Annotated[str | None, typer.Argument(help="An id, or a word that has one sense.")] = None,
+    run: Annotated[str | None, _text("--run", "N", 'Undo the latest import or grow: its number, or "last".')] = None,
+    dry_run: DryRun = False,
+    report: Report = None,
+) -> None:
+    """Take back the latest decision on an entry, or a whole import or grow."""
+    from lexarbor.lexicon import Lexicon
+
+    if (entry is None) == (run is None) or not (run in (None, "last") or str(run).isdecimal()):
+        raise UsageError("name an entry, or add --run last to undo the latest import or grow")
+    check_report(report, path)
+    with Lexicon(path, scratch=dry_run) as lexicon:
+        if entry is not None:
+            return print(_described(lexicon, lexicon.undo(lexicon.entry(entry).id)))
+        outcome = lexicon.undo_run(None if run == "last" else int(str(run)))
+    show_outcome(outcome, path, dry_run, report)
+    note(f"{outcome.removed:,} entries removed, {outcome.updated:,} changed back")
+
+
+@app.command()
+def log(
+    path: File,
+    run: Annotated[int | None, typer.Argument(min=1, max=2**62, help="A run's number, to list its changes.")] = None,
+    output: Rows = None,
+) -> None:
+    """List the imports and grows, or what one of them changed."""
+    from lexarbor.lexicon.report import write_report
+
     with _open(path) as lexicon:
-        print(_described(lexicon, lexicon.undo(lexicon.entry(entry).id)))
+        if run is None:
+            runs = [(r.number, r.time, r.action, r.file, r.entries, "undone" * r.undone) for r in lexicon.runs()]
+            _report(lexicon, ("run", "time", "action", "file", "entries", "state"), runs, output)
+        elif output:
+            write_report(output, lexicon.differences(run))
+        else:
+            show_changes(lexicon.differences(run))
+
+
+@app.command()
+def compact(path: File) -> None:
+    """Make the file smaller by dropping what the models have read. The next grow reads it again."""
+    with _open(path) as lexicon:
+        lexicon.compact()
 
 
 def _list(lexicon: "Lexicon", senses: list["Sense"], output: Path | None) -> None:
-    from lexarbor.lexicon.formats import write_table
+    from lexarbor.lexicon.exporting import write_table
 
     if output:
         write_table(lexicon, senses, output)

@@ -243,14 +243,17 @@ def attach_file(
     threads: int | None = None,
     encoding: str | None = None,
     scheduler: str | None = None,
+    groups: dict[str, Edges] | None = None,
     progress: Progress = None,
 ) -> Summary:
     """Add `parent`, `score`, `candidates` and `candidate_scores` to rows of `term`.
 
-    A term with a `group` is placed in that group of the taxonomy, and one with none anywhere in it.
+    A term with a `group` is placed in that group of the taxonomy, and one with none anywhere in it. `groups` is the
+    taxonomy, if its file is no table and has been read already.
     """
     texts = read_definitions(definitions, encoding)
-    groups = read_groups(taxonomy, texts, encoding)
+    groups = {name: part.defined(texts, name) for name, part in (groups or {}).items()}
+    groups = groups or read_groups(taxonomy, texts, encoding)
     named = [group for group in groups if group]
     # Groups that contradict each other make no one taxonomy, which matters only to a term with no group.
     clash = None

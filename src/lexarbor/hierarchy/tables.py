@@ -50,6 +50,11 @@ class Edges(NamedTuple):
     def terms(self) -> set[Term]:
         return {term for edge in self.edges for term in edge}.union(self.alone)
 
+    def defined(self, texts: Definitions, group: str) -> "Edges":
+        """With a definition from `texts` for each term that lacks one."""
+        full = {term: Term(term.name, term.definition or texts.of(term, group), term.id) for term in self.terms}
+        return Edges([(full[child], full[parent]) for child, parent in self.edges], [full[term] for term in self.alone])
+
     @classmethod
     def joined(cls, parts: Iterable["Edges"]) -> "Edges":
         """One taxonomy, in which terms that are spelled and defined alike are one node."""

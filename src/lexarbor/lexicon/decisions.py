@@ -43,7 +43,7 @@ def decided(old: Sense, values: Mapping[str, Any]) -> Sense:
         tree = {"tree_by": "person"}
     elif verdict and verdict != "rejected" and (new.model or new.confidence is not None):
         tree = {"tree_by": "model"}
-    new = replace(new, **tree | ({"status": "rejected"} if new.status == "rejected" else {}))
+    new = new.with_values(tree | ({"status": "rejected"} if new.status == "rejected" else {}))
     if "parents" in changes:
         new = moved(new, new.parents)
     if any(part_of(name) == "text" for name in changes):

@@ -21,7 +21,8 @@ from lexarbor.records import StrPath, atomic_text, write_rows
 from lexarbor.records.files import format_of, is_standard
 from lexarbor.records.outputs import prepare_file, write_bytes
 
-MOST_KINDS = 12
+MOST_KINDS = 15
+_STATEMENTS = "statements of "
 
 log = logging.getLogger(__name__)
 
@@ -82,10 +83,11 @@ def export_lexicon(
         count = _write_new(lexicon, senses, every, path, format, Header(name, "", base, licence), left_out)
         for found in lexicon.vocabularies():
             others = stored_vocabulary(lexicon, found).other_statements()
-            left_out.update({f"{kind} in {found.name}": number for kind, number in others.items()})
+            left_out.update({f"{_STATEMENTS}{found.name}: {kind}": number for kind, number in others.items()})
     exported = Exported(count)
     exported.left_out = +left_out
-    _say(exported.left_out)
+    if lines := [f"{number:>9,} {kind}" for kind, number in by_weight(exported.left_out)]:
+        log.warning("not in this export:\n%s", "\n".join(lines))
     return exported
 
 
@@ -154,14 +156,19 @@ def _lifted(
     return lifted
 
 
-def _say(left_out: Counter[str]) -> None:
-    """The lexicon's own come first, then a source's statements, the commonest first."""
-    kinds = sorted(left_out.items(), key=lambda item: (" in " in item[0], -item[1]))
-    lines = [f"{number:>9,} {kind}" for kind, number in kinds[:MOST_KINDS]]
-    if rest := kinds[MOST_KINDS:]:
-        lines.append(f"{sum(number for _, number in rest):>9,} of {len(rest):,} other kinds")
-    if lines:
-        log.warning("not in this export:\n%s", "\n".join(lines))
+def by_weight(left_out: Counter[str]) -> list[tuple[str, int]]:
+    """The lexicon's own kinds, then its sources' statements, the commonest first; the rest are summed."""
+    kinds = sorted(left_out.items(), key=lambda item: (item[0].startswith(_STATEMENTS), -item[1]))
+    rest = kinds[MOST_KINDS:]
+    return kinds[:MOST_KINDS] + [(f"of {len(rest):,} other kinds", sum(number for _, number in rest))] * bool(rest)
+
+
+def usual_suffix(lexicon: Sources, format: str, source: str | None = None) -> str:
+    """That of the vocabulary which an export in this format would give back, or else the format's own."""
+    alike = [found for found in lexicon.vocabularies() if found.format == format and source in (None, found.name)]
+    return (
+        alike[0].suffix if len(alike) == 1 and alike[0].suffix in VOCABULARIES[format] else EXTENSIONS.get(format, "")
+    )
 
 
 def write_table(lexicon: Store, senses: Sequence[Sense], path: StrPath, extension: str | None = None) -> int:

@@ -35,9 +35,11 @@ Work = list[tuple[Sense | None, Sense]]
 """Entries as they are stored, and as they are to be but for their trees."""
 
 
-def read_glossary(path: StrPath, encoding: str | None = None, definitions: bool = True) -> list[Row]:
+def read_glossary(path: StrPath, encoding: str | None = None, definitions: bool = True, name: str = "") -> list[Row]:
+    """`name` is what the user calls the file."""
     required = ["word", "definition"] if definitions else ["word"]
-    return list(read_rows(path, required, [*table.GLOSSARY_COLUMNS, "group", "sememes"], encoding=encoding))
+    rows = read_rows(path, required, [*table.GLOSSARY_COLUMNS, "group", "sememes"], encoding=encoding)
+    return table.named(rows, path, name)
 
 
 def grow(

@@ -184,9 +184,8 @@ class Identity:
                     match.base = next((v for v in self.versions(id) if v.revision == record.sense.revision), None)
                 own = self.source.file and source != OWN and record.sense.id not in made_up
                 needed = Agreement.A_WORD if source in sources else Agreement.PARTLY + bool(record.stamp)
-                if match.base or own or record.extends:
-                    self._claim(match, id)
-                elif self._agreement(record, id) >= (Agreement.WHOLLY if certain else needed):
+                sure = match.base or own or record.extends
+                if sure or self._agreement(record, id) >= (Agreement.WHOLLY if certain else needed):
                     self._claim(match, id)
 
     def _by_content(self, keys: list["_Key"]) -> None:
@@ -209,8 +208,8 @@ class Identity:
                 sense = match.record.sense
                 if not match.old and (key := of_record(sense)):
                     free = (state for state in index.get(key, ()) if state.id not in self._claimed)
-                    if state := next((state for state in free if _compatible(sense, state)), None):
-                        self._claim(match, state.id)
+                    if found := next((state for state in free if _compatible(sense, state)), None):
+                        self._claim(match, found.id)
                         match.by_content = True
 
     def _refuse_clashes(self, sources: list[str]) -> None:
@@ -266,7 +265,7 @@ def agreement(given: Sense, stored: Sense) -> Agreement:
     shared = not ours.isdisjoint(theirs)
     if shared and (same_meaning or (not defined and given.kdml and given.kdml == stored.kdml)):
         return Agreement.WHOLLY
-    if same_meaning or ours == theirs or not (ours and theirs):
+    if same_meaning or ours <= theirs or theirs <= ours:
         return Agreement.PARTLY
     other_tree = not defined and given.kdml and stored.kdml  # HowNet's 打 "buy" and 打 "hit"
     return Agreement.A_WORD if shared and not other_tree else Agreement.NONE

@@ -7,7 +7,7 @@ from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.formats import read_file
 from lexarbor.lexicon.incoming import Incoming
 from lexarbor.lexicon.merge import Merge, check_needs
-from lexarbor.lexicon.report import Difference, Outcome
+from lexarbor.lexicon.report import Outcome
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
 from lexarbor.records import StrPath
@@ -46,7 +46,7 @@ def import_records(lexicon: Lexicon, file: Incoming, *, dry_run: bool = False) -
     else:
         changes = merge_file(lexicon, file, run := Run("import", file.source.name), outcome)
         outcome.run = run.number
-    outcome.changes = [Difference(old, new) for old, new in changes]
+    outcome.changes = lexicon.described(changes)
     lacking = (new.status == "predicted" and new.definition and not (new.kdml or new.error) for _, new in changes)
     if (waiting := sum(map(bool, lacking))) and not dry_run:
         log.info("entries with no tree yet: %d. `lexarbor grow --output %s` predicts them", waiting, lexicon.path)

@@ -10,10 +10,11 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon import updating
 from lexarbor.lexicon.checks import cycle_error
 from lexarbor.lexicon.core import Lexicon
-from lexarbor.lexicon.decisions import decided, moved, part, part_of
+from lexarbor.lexicon.decisions import moved, part, part_of
 from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
 from lexarbor.lexicon.identity import Identity, Match
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
+from lexarbor.lexicon.languages import primary
 from lexarbor.lexicon.linking import Linker, Parents, closing_cycles
 from lexarbor.lexicon.provenance import has_parents
 from lexarbor.lexicon.report import Outcome, other_texts, some
@@ -127,27 +128,21 @@ class Merge:
         if parents is not None and not (match.base and record.stamp and self._as_exported(record, parents)):
             values["parents"] = parents
         previous = self._previous.get(record.sense.id)
-        was = previous and previous.values | {"parents": self._linker.of_concept(previous.row)}
+        was = previous.values | {"parents": self._linker.of_concept(previous.row)} if previous else None
         if self.file.content and not record.exported:
-            return self._followed(match, old, values, was)
+            return self._followed(match, old, values, None if previous and previous.exported else was)
         if was:
             values = {name: value for name, value in values.items() if value != was.get(name)}
+        if self.concepts:
+            values = _retagged(values, record.sense, match.base or old)
         if match.base:
             return self._corrected(record, old, match.base, values)
         if match.by_content and not record.stamp:  # what else differs is how it was typed
             values = {name: value for name, value in values.items() if _adds_to(old, name, value)}
         given, earlier = self._given(record, parents), self.identity.versions(old.id, undone=False)[1:]
-        if format == TABLE and not record.stamp:  # a person's table, but for a tree that has a confidence
-            drafted = ("kdml",) if given.tree_by == "model" else ()
-            news = updating.never_had({k: v for k, v in values.items() if k not in drafted}, [old, *earlier])
-            if "kdml" in news and not old.kdml:
-                news.setdefault("status", "accepted")
-            if "parents" in news and given.parents_by == "model":
-                drafted, _ = (*drafted, "parents"), news.pop("parents")  # type: ignore[assignment]
-            values = {name: values[name] for name in drafted if name in values}
-            new = decided(old, news)
-            return updating.with_extra(updating.restated(new, given, values, earlier) if drafted else new, given.extra)
-        if not record.exported and "person" not in (old.text_by, old.tree_by) and not match.by_content:
+        if format == TABLE and not record.stamp:
+            return updating.with_extra(updating.typed(old, given, values, earlier), given.extra)
+        if not (record.exported or match.by_content or "person" in (old.text_by, old.tree_by)):
             earlier = []  # a source may go back to what it once said
         return updating.with_extra(updating.restated(old, given, values, earlier), given.extra)
 
@@ -227,14 +222,23 @@ def _adds_to(old: Sense, name: str, value: Any) -> bool:
     return name not in ("pos", "definition") or not old.value(name)
 
 
+def _retagged(values: dict[str, Any], given: Sense, entry: Sense) -> dict[str, Any]:
+    """An export tags texts as its vocabulary does: the entry's `en` may come back as `en-GB`, or untagged."""
+
+    def language(name: str, sense: Sense) -> tuple[str, str]:
+        kind, _, tag = name.partition("@")
+        return kind, primary(tag or sense.language)
+
+    theirs, ours = tagged_texts(given), tagged_texts(entry)
+    spare = {language(name, entry): name for name in ours if name not in theirs}
+    names = {name: spare.pop(language(name, given), name) for name in theirs if name not in ours}
+    return {names.get(name, name): value for name, value in values.items()}
+
+
 def _differs(base: Sense, name: str, value: Any) -> bool:
     """Whether a value that came back in a format other than a table is not the one that went out."""
     was = base.value(name)
     if name == "parents":
         return set(value) != set(was)
-    if name.startswith("word@") and value and set(value) <= set(base.words) and not was:
-        return False  # under another tag for the same language
-    if name.startswith("definition@") and updating.same(value, base.definition):
-        return False
     reordered = name.startswith("word@") and value[:1] != was[:1]
     return bool(value) and (reordered or not updating.same(value, was))

@@ -46,8 +46,11 @@ def place(
     if not (waiting := {sense.id for sense in lexicon.unplaced(refresh)}):
         return
     seen = {sense.id: sense for sense in lexicon}
-    candidates = (s for s in seen.values() if s.words and s.status != "rejected" and not s.deprecated)
-    groups = [group for group in _groups(candidates) if any(sense.id in waiting for sense in group)]
+    groups = [
+        group
+        for group in _groups(s for s in seen.values() if s.is_candidate)
+        if any(sense.id in waiting for sense in group)
+    ]
     scorer = hierarchy.load(model, threads)
     if isinstance(scorer, NeuralScorer):
         scorer = scorer.remembering(Readings(lexicon))

@@ -7,7 +7,6 @@ as they were written, which tell any lexicon whether a person has corrected them
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from lexarbor.lexicon.decisions import NO_TREE
@@ -85,5 +84,5 @@ def attributed(id: str, fields: Mapping[str, Any], stated: str = "", stamp: str 
     sense = Sense(id, **{**fields, **authors, "status": status})
     if stamp and sense.kdml and not has_tree(stamp, sense.kdml):
         corrected = {"kdml": sense.kdml, "tree_by": "person", "status": status if status == "rejected" else "edited"}
-        return replace(sense, **NO_TREE | corrected)
+        return sense.with_values(NO_TREE | corrected)
     return sense

@@ -1,13 +1,13 @@
 """What an import or a grow did, entry by entry and field by field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.languages import shown_tags
 from lexarbor.lexicon.sense import Sense, tagged_texts
-from lexarbor.records import Summary
+from lexarbor.records import StrPath, Summary, write_rows
 
 MOST_MESSAGES = 100
 REPORT_COLUMNS = ("id", "word", "change", "field", "before", "after")
@@ -24,6 +24,8 @@ class Difference:
 
     before: Sense | None
     after: Sense | None
+    names: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """The first word of each parent, by id."""
 
     @property
     def entry(self) -> Sense:
@@ -38,12 +40,16 @@ class Difference:
     @property
     def fields(self) -> dict[str, tuple[Any, Any]]:
         """(before, after) for each field that differs, under its column's name. None is an empty field."""
-        old, new = _values(self.before), _values(self.after)
+        old, new = _values(self.before, self.names), _values(self.after, self.names)
         return {name: (old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name)}
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for name, values in self.fields.items():
             yield dict(zip(REPORT_COLUMNS, (self.entry.id, self.entry.name, self.change, name, *values), strict=True))
+
+
+def write_report(path: StrPath, changes: Iterable[Difference]) -> None:
+    write_rows(path, (row for change in changes for row in change.rows()), REPORT_COLUMNS)
 
 
 def other_texts(sense: Sense) -> dict[str, Any]:
@@ -55,10 +61,11 @@ def other_texts(sense: Sense) -> dict[str, Any]:
     return {name: text for name, text in tagged_texts(sense).items() if name not in shown}
 
 
-def _values(sense: Sense | None) -> dict[str, Any]:
+def _values(sense: Sense | None, names: Mapping[str, str]) -> dict[str, Any]:
     if not sense:
         return {}
     values = {"word": sense.words} | {name: getattr(sense, name) for name in _FIELDS} | other_texts(sense)
+    values["parent_words"] = tuple(names.get(parent, parent) for parent in sense.parents)
     filled = {name: value for name, value in (values | dict(sense.extra)).items() if value is not False}
     return {name: list(v) if isinstance(v, tuple) else v for name, v in filled.items() if v not in ("", None, ())}
 

@@ -112,7 +112,7 @@ class Return:
 
     def _revised(self, sense: Sense, concept: Concept, trees: bool) -> Concept:
         """A source's concept changes only where a person decided. One that lexarbor wrote follows its entry."""
-        ours = "status" in concept.provenance
+        ours, given = "status" in concept.provenance, concept
         if sense.status == "rejected":
             concept = replace(concept, deprecated=True)
         if sense.text_by == "person" or ours:
@@ -127,7 +127,9 @@ class Return:
             shown = replace(sense, parents=tuple(parent for parent in sense.parents if self._key(parent)))
             facts = provenance_of(self.every[sense.id], shown) if ours else _tree_facts(sense)
             concept = replace(concept, kdml=sense.kdml, provenance=facts)
-        return concept
+        # Another lexicon's stamp and id are no reason to touch a concept.
+        same = {name: value for name, value in given.provenance.items() if name in ("stamp", "id")}
+        return given if ours and replace(concept, provenance={**concept.provenance, **same}) == given else concept
 
 
 def _tree_facts(sense: Sense) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from lexarbor.errors import DataError
@@ -40,7 +40,14 @@ class Runs(Store):
             run,
         )
         now = self.many(id for id, _, after in rows if not after)
-        return [Difference(_state(before), _state(after) if after else now.get(id)) for id, before, after in rows]
+        return self.described([(_state(old), _state(new) if new else now.get(id)) for id, old, new in rows])
+
+    def described(self, changes: Sequence[tuple[Sense | None, Sense | None]]) -> list[Difference]:
+        senses = [sense for pair in changes for sense in pair if sense]
+        names = {sense.id: sense.name for sense in senses}
+        others = self.many({parent for sense in senses for parent in sense.parents if parent not in names})
+        names |= {id: sense.name for id, sense in others.items()}
+        return [Difference(old, new, names) for old, new in changes if old or new]
 
     def undo_run(self, run: int | None = None) -> Outcome:
         """Take back the latest import or grow. Called again, it takes back the one before.

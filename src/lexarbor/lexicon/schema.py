@@ -110,8 +110,9 @@ def as_sense(row: Sequence[Any]) -> Sense:
         id, words, pos, definition, kdml, confidence, model, status, parents, score, error, extra, revision, language,
         labels, definitions, text_by, tree_by, parents_by, source, deprecated, ili, relations, frequency,
     ) = row  # fmt: skip
-    lists = json.loads(f"[{words},{parents},{extra},{labels},{definitions},{relations}]")
-    words, parents, extra, labels, definitions, relations = tuple(lists[0]), *lists[1:]
+    lists = f"[{words},{parents},{extra},{labels},{definitions},{relations}]"
+    words, parents, extra, labels, definitions, relations = json.loads(lists)
+    words = tuple(words)
     return Sense(
         id, words, pos, definition, kdml, confidence, model, status, tuple(parents), score, error, extra, revision,
         language, {language: words} if labels is None else _tuples(labels),

@@ -94,6 +94,11 @@ class Sense:
         """The parents are a person's or a source's choice, even if the tree still waits for review."""
         return self.parents_by in SETTLED
 
+    @property
+    def is_candidate(self) -> bool:
+        """Whether a model may put another entry under it."""
+        return bool(self.words) and self.status != "rejected" and not self.deprecated
+
     def value(self, name: str) -> Any:
         """A field, or the text in one language: `word@de`, `definition@de`."""
         kind, tagged, tag = name.partition("@")

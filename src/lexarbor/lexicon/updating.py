@@ -1,6 +1,7 @@
 """What a record does to the entry that it is about. That depends on whose word it is.
 
 - `corrected`: a person's, in a file that they exported.
+- `typed`: a person's, in a table of unknown age.
 - `followed`: a vocabulary's, in a new version of it.
 - `restated`: that of whoever the record names, with no earlier state to compare with.
 """
@@ -58,6 +59,16 @@ def corrected(old: Sense, base: Sense, values: Values) -> Sense:
     return decided(old, news)
 
 
+def typed(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense]) -> Sense:
+    """A tree that has a confidence and a parent that has a score are a model's all the same."""
+    drafted = {name: values[name] for name in ("kdml", "parents") if name in values and _author(given, name) == "model"}
+    news = never_had({name: value for name, value in values.items() if name not in drafted}, [old, *earlier])
+    if "kdml" in news and not old.kdml:
+        news.setdefault("status", "accepted")
+    new = decided(old, news)
+    return restated(new, given, drafted, earlier) if drafted else new
+
+
 def with_extra(sense: Sense, cells: Values, base: Sense | None = None) -> Sense:
     """With those of its own columns that differ from `base`'s. A list that comes back as text does not."""
     news = {name: cell for name, cell in cells.items() if cell_text(cell) != cell_text((base or sense).extra.get(name))}
@@ -83,16 +94,16 @@ def restated(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense])
         if overrules("words") and not under_verdict:
             new = reworded(old, old.with_values(text), given.text_by)
     tree_is_news = "kdml" in news or (given.kdml and not new.kdml)
+    approves = _author(given, "kdml") == "person" and "status" in news and old.status not in APPROVED
     if given.tree_by == "model" and given.status != "rejected":
         fits = not given.definition or not new.definition or same(given.definition, new.definition)
         if tree_is_news and fits and not old.reviewed and overrules("kdml"):
-            new = replace(new, **part(given, "tree") | {"status": old.status})
+            new = new.with_values(part(given, "tree") | {"status": old.status})
     elif given.status == "rejected":
         if "status" in news and overrules("status"):
             new = replace(new, status="rejected")
-    elif tree_is_news or (_author(given, "kdml") == "person" and "status" in news and old.status not in APPROVED):
-        if overrules("kdml") and (given.kdml or not old.kdml):
-            new = replace(new, **part(given, "tree"))
+    elif (tree_is_news or approves) and (given.kdml or not old.kdml) and overrules("kdml"):
+        new = replace(new, **part(given, "tree"))
     if "parents" in news and not (given.parents_by == "model" and old.reviewed) and overrules("parents"):
         new = replace(new, **part(given, "parents"))
     return new
@@ -117,7 +128,7 @@ def followed(old: Sense, was: Values, values: Values, earlier: Sequence[Sense]) 
             changes[name] = now
     new = old.with_values(changes) if changes else old
     if "kdml" in changes:
-        new = replace(new, **NO_TREE | {"kdml": new.kdml, "tree_by": "source" if new.kdml else ""})
+        new = new.with_values(NO_TREE | {"kdml": new.kdml, "tree_by": "source" if new.kdml else ""})
     if not new.placed:
         new = moved(new, values["parents"], "source")
     if reads_differently(old, new):

@@ -20,6 +20,19 @@ FORMATS = (".jsonl", ".csv", ".tsv", ".xlsx")
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: value.tolist()).encode  # numpy's types
 
 
+def _format(path: StrPath, format: str | None) -> str:
+    if (kind := format or format_of(path)) not in FORMATS:
+        raise UsageError(f"{path}: the name must end in .jsonl, .csv, .tsv or .xlsx, which tells the format")
+    return kind
+
+
+def check_table(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Refuse now what `row_writer` would refuse after the job."""
+    _format(path, None)
+    if not is_standard(path):
+        prepare_file(path, inputs)
+
+
 @contextmanager
 def row_writer(
     path: StrPath,
@@ -34,9 +47,7 @@ def row_writer(
     A table has `columns`, then any other key of any row; those in `last` go to the right, and `error` after them.
     The format is the extension's unless `format` (such as `.csv`) is given. `-` is standard output.
     """
-    kind = format or format_of(path)
-    if kind not in FORMATS:
-        raise UsageError(f"{path}: the name must end in .jsonl, .csv, .tsv or .xlsx, which tells the format")
+    kind = _format(path, format)
     if is_standard(path) and kind == ".jsonl":
         yield lambda row: sys.stdout.write(_encode(row) + "\n")
         sys.stdout.flush()

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 
 from lexarbor import __version__
-from lexarbor.lexicon import Sense
+from lexarbor.lexicon import Run, Sense
 from lexarbor.lexicon.queries import Order
-from lexarbor.web.schemas import MAX_BATCH, Edit, EntryDetail, EntryOut, Near, Past, Revision
+from lexarbor.web.schemas import MAX_BATCH, ChangeOut, Edit, EntryDetail, EntryOut, Near, OutcomeOut, Past, Revision
 from lexarbor.web.workspace import Workspace
 
 Limit = Annotated[int, Query(ge=1, le=MAX_BATCH)]
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
+Number = Annotated[int, Query(ge=1, lt=2**31)]
 Word = Annotated[str, Query(min_length=1, max_length=2000)]
 Filter = Annotated[str, Query(max_length=2000)]
 
@@ -30,7 +31,11 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
             paths=[listed([*lexicon().ancestors(above.id), above]) for above in parents if above.status != "rejected"],
             history=[
                 Past(
-                    time=change.time, action=change.action, before=EntryOut.of(change.before) if change.before else None
+                    time=change.time,
+                    action=change.action,
+                    run=change.run,
+                    reviewer=change.reviewer,
+                    before=EntryOut.of(change.before) if change.before else None,
                 )
                 for change in lexicon().history(sense.id)
             ],
@@ -81,6 +86,21 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
     def undo(id: str, body: Revision) -> EntryDetail:
         """Take back the latest decision on an entry."""
         return detail(lexicon().undo(id, revision=body.revision))
+
+    @router.get("/runs")
+    def runs() -> list[Run]:
+        """The imports and grows that changed something, oldest first."""
+        return lexicon().runs()
+
+    @router.get("/run")
+    def run(number: Number, limit: Limit = 100, offset: Offset = 0) -> list[ChangeOut]:
+        """What an import or grow changed, entry by entry and field by field."""
+        return list(map(ChangeOut.of, lexicon().differences(number)[offset : offset + limit]))
+
+    @router.post("/run/undo", responses={409: {"description": "A glossary is being grown."}})
+    def undo_run(number: Number) -> OutcomeOut:
+        """Take back the latest import or grow, which must have this number. People's later decisions stay."""
+        return OutcomeOut.of(workspace.undo_run(number))
 
     @router.get("/children")
     def children(id: str | None = None, limit: Limit = 100, offset: Offset = 0) -> list[EntryOut]:

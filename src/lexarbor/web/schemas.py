@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon import Sense
-from lexarbor.lexicon.sense import Status
+from lexarbor.lexicon import Difference, Outcome, Sense
+from lexarbor.lexicon.sense import Author, Status
 from lexarbor.sememes import Entry, Prediction, Tree, parse_kdml, write_kdml
 from lexarbor.sememes.predictor import MAX_TOP
 
@@ -113,18 +113,59 @@ class EntryOut(BaseModel):
     error: str
     extra: dict[str, Any]
     revision: int
+    language: str
+    labels: dict[str, list[str]] = Field(description="By language tag, which is empty where the source states none.")
+    definitions: dict[str, str]
+    text_by: Author
+    tree_by: Author
+    parents_by: Author
+    source: str
+    deprecated: bool
+    ili: str
+    relations: dict[str, list[str]]
+    frequency: float | None
     children: int = 0
 
     @classmethod
     def of(cls, sense: Sense, children: int = 0) -> "EntryOut":
         own = {name: getattr(sense, name) for name in Sense.__slots__}
-        return cls(**own, trees=list(map(Node.of, sense.trees)), children=children)
+        return cls(**own, placed=sense.placed, trees=list(map(Node.of, sense.trees)), children=children)
 
 
 class Past(BaseModel):
     time: str
     action: str
     before: EntryOut | None
+    run: int | None
+    reviewer: str
+
+
+class ChangeOut(BaseModel):
+    id: str
+    word: str
+    change: str = Field(description="added, updated or removed")
+    fields: dict[str, tuple[Any, Any]] = Field(description="The value before and after, for each that differs.")
+
+    @classmethod
+    def of(cls, found: Difference) -> "ChangeOut":
+        return cls(id=found.entry.id, word=found.entry.name, change=found.change, fields=found.fields)
+
+
+class OutcomeOut(BaseModel):
+    rows: int
+    errors: int
+    added: int
+    updated: int
+    removed: int
+    repeated: int
+    messages: list[str]
+    run: int | None = Field(description="Its number in the log; null for a dry run, or if nothing changed.")
+    changes: list[ChangeOut] = Field(description=f"The first {MAX_BATCH:,}. `GET run` has all of a run's.")
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "OutcomeOut":
+        own = {name: getattr(outcome, name) for name in cls.model_fields}
+        return cls.model_validate(own | {"changes": list(map(ChangeOut.of, outcome.changes[:MAX_BATCH]))})
 
 
 class EntryDetail(BaseModel):
@@ -150,6 +191,7 @@ class Edit(Revision):
     pos: Text | None = None
     definition: Text | None = None
     parents: list[Text] | None = Field(None, max_length=100)
+    language: Text | None = None
 
     def changes(self) -> dict[str, Any]:
         changes = self.model_dump(exclude={"trees"})

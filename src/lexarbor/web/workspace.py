@@ -67,16 +67,26 @@ class Workspace:
 
         return hierarchy.load(self.hierarchy_model, self.threads)
 
-    def start_growing(self, file: str, rows: Sequence[Row] | None, refresh: bool = False) -> None:
-        lexicon = self.lexicon(create=True)
+    def _check_idle(self) -> None:
+        if self.job.state == "running":
+            raise BusyError(f"{self.job.file} is still being grown; wait for it to finish")
+
+    def undo_run(self, number: int) -> Outcome:
+        lexicon = self.lexicon()
         with self._lock:
-            if self.job.state == "running":
-                raise BusyError(f"{self.job.file} is still being grown; wait for it to finish")
+            self._check_idle()
+            return lexicon.undo_run(number)
+
+    def start_growing(self, file: str, rows: Sequence[Row] | None, **options: Any) -> None:
+        """`options` are `grow`'s."""
+        lexicon = self.lexicon(create=not options.get("dry_run"))
+        with self._lock:
+            self._check_idle()
             self.job = Job("running", file)
         # A daemon, since stopping at any moment is safe: the next run finishes the work.
-        threading.Thread(target=self._grow, args=(self.job, lexicon, rows, refresh), daemon=True).start()
+        threading.Thread(target=self._grow, args=(self.job, lexicon, rows, options), daemon=True).start()
 
-    def _grow(self, job: Job, lexicon: Lexicon, rows: Sequence[Row] | None, refresh: bool) -> None:
+    def _grow(self, job: Job, lexicon: Lexicon, rows: Sequence[Row] | None, options: dict[str, Any]) -> None:
         def progress(stage: str, done: int, total: int) -> None:
             job.stage, job.done, job.total = stage, done, total
 
@@ -86,9 +96,9 @@ class Workspace:
                 rows,
                 senses=self.senses,
                 hierarchy_model=self.hierarchy_model,
-                refresh=refresh,
                 threads=self.threads,
                 progress=progress,
+                **options,
             )
             job.state = "done"
         except Exception as error:

@@ -50,7 +50,7 @@ def read_file(
     *,
     language: str = "",
     wordnet: StrPath | None = None,
-    name: str | None = None,
+    name: str = "",
 ) -> Incoming:
     """A file in any format. BabelSememe takes its words from `wordnet`. `name` is what the user calls the file."""
     format, file, language = (format or "").lower(), name or display_name(path), clean_tag(language)
@@ -68,9 +68,7 @@ def read_file(
             format, rows = table.TABLE, list(read_rows(path, (), table.READ, encoding=encoding))
         case _:
             raise UsageError(f"--format must be one of babelsememe, {', '.join(EXTENSIONS)}")
-    for row in rows if name else ():
-        row.file = row.file.replace(display_name(path), file)
-    return table.read_table(rows, file, language, format)
+    return table.read_table(table.named(rows, path, name), file, language, format)
 
 
 def _read_vocabulary(
@@ -101,7 +99,9 @@ def _format_of(content: bytes, file: str, suffix: str, encoding: str | None) -> 
 
     if suffix == ".obo":
         return "obo"
-    if suffix == ".lmf" or (suffix == ".xml" and lmf.is_lmf(content)):
+    if suffix == ".lmf" or (
+        suffix == ".xml" and (lmf.is_lmf(content) or b"rdf-syntax-ns#" not in content.replace(b"\0", b""))
+    ):
         return "lmf"
     from lexarbor.lexicon.formats import rdf
 

@@ -14,7 +14,8 @@ from lexarbor.lexicon.provenance import attributed, clean_stamp, decided_by, sta
 from lexarbor.lexicon.report import other_texts
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.sources import Source
-from lexarbor.records import Row
+from lexarbor.records import Row, StrPath
+from lexarbor.records.files import display_name
 from lexarbor.records.names import column_key
 
 COLUMNS = (
@@ -54,6 +55,14 @@ def words_of(row: Row, column: str, whole: bool = False) -> tuple[str, ...]:
     if isinstance(row.values.get(column), list) or text.startswith('["'):
         return clean_words(row.items(column))
     return clean_words([text] if whole else text)
+
+
+def named(rows: Iterable[Row], path: StrPath, name: str) -> list[Row]:
+    """The rows, whose errors give their file this `name`, if there is one, and not its path."""
+    rows = list(rows)
+    for row in rows if name else ():
+        row.file = row.file.replace(display_name(path), name)
+    return rows
 
 
 def is_export(rows: Sequence[Row]) -> bool:

@@ -6,7 +6,7 @@ import { t } from "./text.js";
 
 const MAX_UPLOAD = 50e6;
 const ENCODINGS = { "": "UTF-8", gb18030: "GB18030 / GBK", big5: "Big5", cp1252: "Windows-1252", "utf-16": "UTF-16" };
-const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines", hownet: "HowNet", lmf: "WN-LMF", skos: "SKOS" };
+const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSON Lines", hownet: "HowNet", lmf: "WN-LMF", skos: "SKOS", owl: "OWL", obo: "OBO" };
 const STAGES = { "": "Reading", trees: "Predicting trees", parents: "Building the hierarchy" };
 
 export function growView() {
@@ -68,6 +68,8 @@ export function growView() {
     toast(t("Exporting"));
     const reply = await request("GET", "export", { format, reviewed: reviewed.checked });
     const name = decodeURIComponent(reply.headers.get("content-disposition").split("''")[1]);
+    const lost = Object.entries(JSON.parse(reply.headers.get("lexarbor-left-out")));
+    if (lost.length > 0) fill(status, h("p.muted", t("Not in this export: {}", lost.map(([kind, count]) => `${count} ${kind}`).join("; "))));
     const href = URL.createObjectURL(await reply.blob());
     h("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -78,7 +80,7 @@ export function growView() {
     h(
       ".cards",
       dropZone("grow", "Grow from a glossary", "Drop or choose a table with word and definition columns.", ".xlsx,.xls,.csv,.tsv,.jsonl,.txt"),
-      dropZone("import", "Import", "A corrected export, HowNet records, WN-LMF or SKOS."),
+      dropZone("import", "Import", "A corrected export, HowNet records, SKOS, OWL, OBO or WN-LMF."),
     ),
     h(
       ".actions",
@@ -91,7 +93,7 @@ export function growView() {
     h(
       ".actions",
       Object.entries(FORMATS).map(([format, name]) => h("button", { onclick: () => download(format) }, name)),
-      h("label.beside", reviewed, t("Only accepted and edited entries")),
+      h("label.beside", reviewed, t("Leave out what waits for review")),
     ),
     newest,
   );

@@ -32,7 +32,8 @@ function drawHeader({ lexicon, counts, total }) {
     const waiting = name === "review" && counts.predicted > 0 && h("span.count", counts.predicted.toLocaleString());
     return h("a", { href: `#${name}`, "aria-current": view === current && "page" }, t(title), waiting);
   };
-  const reviewed = t("{} of {} reviewed", (total - counts.predicted).toLocaleString(), total.toLocaleString());
+  const own = total - (counts.imported ?? 0);
+  const reviewed = t("{} of {} reviewed", (own - counts.predicted).toLocaleString(), own.toLocaleString());
   fill(
     document.querySelector("header"),
     h("span.brand", h("img", { src: "icon.svg", alt: "" }), "lexarbor"),

@@ -15,6 +15,7 @@ const ZH = {
   predicted: "待审",
   accepted: "已采纳",
   edited: "已修改",
+  imported: "已导入",
   rejected: "已拒绝",
   noun: "名词",
   verb: "动词",
@@ -85,6 +86,7 @@ const ZH = {
   move: "移动",
   undo: "撤销",
   reopen: "重新待审",
+  revert: "整批撤销",
 
   Search: "搜索",
   "Search the lexicon": "搜索词库",
@@ -109,7 +111,7 @@ const ZH = {
   "Grow from a glossary": "用词表扩充词库",
   "Drop or choose a table with word and definition columns.": "拖入或选择含 word 和 definition 两列的表格。",
   Import: "导入",
-  "A corrected export, HowNet records, WN-LMF or SKOS.": "修改过的导出文件、知网记录、WN-LMF 或 SKOS。",
+  "A corrected export, HowNet records, SKOS, OWL, OBO or WN-LMF.": "修改过的导出文件、知网记录、SKOS、OWL、OBO 或 WN-LMF。",
   "Text encoding": "文本编码",
   "Predict unreviewed entries again": "重新预测未审校的词条",
   Reading: "正在读取",
@@ -120,5 +122,6 @@ const ZH = {
   "Newest entries": "最新词条",
   Export: "导出",
   Exporting: "正在导出",
-  "Only accepted and edited entries": "仅已采纳和已修改的词条",
+  "Leave out what waits for review": "不含待审词条",
+  "Not in this export: {}": "未能导出：{}",
 };
