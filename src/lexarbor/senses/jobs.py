@@ -26,12 +26,9 @@ def train(
     Finished stages wait in `OUTPUT.stages` until the end, so that the same call resumes a run that was stopped.
     """
     options = options or Options()
-    require(
-        "senses",
-        "numba",
-        *["gensim"] * (options.vectors == "skipgram"),
-        *["sklearn"] * (options.clustering == "affinity"),
-    )
+    require("senses", "numba", *["sklearn"] * (options.clustering == "affinity"))
+    if options.vectors == "skipgram":
+        require("skipgram", "gensim")
     from lexarbor.senses.training import run_training
 
     run_training(bitext, output, options, links, threads, keep_stages, progress)

@@ -1,15 +1,19 @@
 """Word vectors: skip-gram (Mikolov et al. 2013) from a corpus, or a file in word2vec's format."""
 
+import lzma
+import zlib
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
-from lexarbor.errors import DataError, UsageError
+from lexarbor.errors import DataError, UsageError, require
 from lexarbor.hierarchy.classical.corpus import Corpus
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.records import StrPath, read_lines
+from lexarbor.records.files import encoding_of
 
 
 class WordVectors:
@@ -44,29 +48,60 @@ def skip_gram(corpus: Corpus, size: int = 100, epochs: int = 3, seed: int = 0, t
 
 
 def read_vectors(path: StrPath, encoding: str | None = None) -> WordVectors:
-    """word2vec's text format, with or without its line of sizes; or, named `.bin`, its binary one."""
-    if ".bin" in Path(path).suffixes:
-        from gensim.models import KeyedVectors
-
-        if not Path(path).is_file():
-            raise UsageError(f"{path}: no such file")
-        try:
-            found = KeyedVectors.load_word2vec_format(Path(path).resolve(), binary=True, encoding=encoding or "utf-8")
-        except (ValueError, EOFError) as error:
-            raise DataError(f"{path}: not word2vec's binary format ({error})") from error
-        return WordVectors(found.index_to_key, found.vectors)
-    words, rows = list[str](), []
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        fields = line.replace("\t", " ").strip(" ").split(" ")
-        if not line.strip() or (not words and len(fields) == 2 and "".join(fields).isdigit()):
-            continue
-        try:
-            rows.append(np.array(list(filter(None, fields[1:])), np.float32))
-        except ValueError:
-            raise DataError(f"{path}, line {number}: not a word followed by numbers") from None
-        if not len(rows[-1]) or len(rows[-1]) != len(rows[0]) or not np.isfinite(rows[-1]).all():
-            raise DataError(f"{path}, line {number}: expected a word and {len(rows[0]) or 'its'} finite numbers")
-        words.append(fields[0])
+    """word2vec's text format, or GloVe's, which has no line of sizes; or, named `.bin`, word2vec's binary one."""
+    words, matrix = (_read_binary if ".bin" in Path(path).suffixes else _read_text)(path, encoding)
     if not words:
         raise DataError(f"{path}: has no vectors")
-    return WordVectors(words, np.array(rows))
+    return WordVectors(words, matrix)
+
+
+def _read_binary(path: StrPath, encoding: str | None) -> tuple[list[str], np.ndarray]:
+    require("skipgram", "gensim")
+    from gensim.models import KeyedVectors
+
+    if not Path(path).is_file():
+        raise UsageError(f"{path}: no such file")
+    encoding = encoding_of(path, encoding) or "utf-8"
+    try:
+        found = KeyedVectors.load_word2vec_format(Path(path).resolve(), binary=True, encoding=encoding)
+    except (ValueError, LookupError, EOFError, OSError, MemoryError, lzma.LZMAError, zlib.error) as error:
+        raise DataError(f"{path}: cut short, or not in word2vec's binary format ({error})") from error
+    words = [word for word in found.index_to_key if word is not None]  # a repeated word leaves an empty row last
+    return words, found.vectors[: len(words)]
+
+
+def _is_number(field: str) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return True
+
+
+def _read_text(path: StrPath, encoding: str | None) -> tuple[list[str], np.ndarray]:
+    """A word may hold spaces, as GloVe's ". . ." does, so the numbers are counted from the end of the line."""
+    words, rows, promised, size = list[str](), [], 0, 0
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if not line.strip():
+            continue
+        fields = list(filter(None, line.replace("\t", " ").split(" ")))
+        if not size and len(fields) == 2 and "".join(fields).isdecimal():
+            promised, size = map(int, fields)
+            continue
+        size = size or len(list(takewhile(_is_number, reversed(fields[1:]))))
+        word = fields[:-size]
+        try:
+            rows.append(np.array(fields[-size:], np.float32))
+        except ValueError:
+            word = []
+        # "route 66" can be told from a row that is too long only where the file states its size.
+        too_long = len(word) > 1 and _is_number(word[-1]) and not (promised and word[-1].isdecimal())
+        if not word or too_long or not np.isfinite(rows[-1]).all():
+            raise DataError(f"{path}, line {number}: expected a word and {size or 'its'} finite numbers")
+        words.append(" ".join(word))
+    if len(words) < promised:
+        raise DataError(
+            f"{path} is cut short: it has {len(words):,} of the {promised:,} vectors that its first line states. "
+            "Get the whole file or, if you shortened it, correct that line"
+        )
+    return words, np.array(rows)

@@ -126,7 +126,9 @@ def _run(
 
 
 def _check(options: Options) -> None:
-    require("train", *("gensim", "sklearn") * options.slides, *("matplotlib",) * bool(options.plots))
+    require("train", *("sklearn",) * options.slides, *("matplotlib",) * bool(options.plots))
+    if options.slides and not options.vectors:
+        require("skipgram", "gensim")
 
 
 def _chinese_text(data: StrPath | None) -> Iterator[str]:

@@ -136,7 +136,9 @@ def train_projection(
     """Fu et al.'s method. `taxonomy` is a table, Cilin or a WordNet folder; `pairs` are the development data."""
     if not taxonomy or bool(vectors) == bool(corpus):
         raise UsageError("a projection needs --taxonomy, and one of --vectors and --corpus")
-    require("train", "gensim", "sklearn")
+    require("train", "sklearn")
+    if corpus:
+        require("skipgram", "gensim")
     with model_output(output, KIND, inputs := [taxonomy, vectors, corpus, pairs]) as folder:
         known, rng = read_thesaurus(taxonomy, encoding), np.random.default_rng(seed)
         development = (
