@@ -138,3 +138,17 @@ def test_a_folder_of_format_1_gives_the_answers_that_it_always_did():
     assert old.similarity("制服", "小偷", "prototypes") == pytest.approx((0.527, 0.1107), abs=1e-3)
     for tagger in ("context", "greedy", "beam"):
         assert old.tag([["警察", "逮捕", "制服"]], tagger)[0].senses[2] == "制服#2"
+
+
+@pytest.mark.parametrize("empty", [float("nan"), np.float32("nan"), None])
+def test_an_empty_cell_of_pandas_is_a_data_error(model, empty):
+    for method in (model.senses, model.neighbours, model.vector, model.suggestions, model.tokenize, model.__contains__):
+        with pytest.raises(DataError, match="expected text"):
+            method(empty)
+    for method, *arguments in (
+        (model.similarity, "花", empty),
+        (model.tag, ["花", empty]),
+        (model.tag, [["花", empty]]),
+    ):
+        with pytest.raises(DataError, match="expected text"):
+            method(*arguments)

@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -82,6 +82,12 @@ def save_arrays(folder: Path, words: Mapping[str, list[str]], arrays: Mapping[st
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 
+def _text(value: object) -> str:
+    if not isinstance(value, str):  # pandas gives NaN or None for an empty cell
+        raise DataError(f"expected text, not {value!r:.60}")
+    return value
+
+
 class SenseModel:
     """The folder that `train` wrote. Words are found in any case, width and Chinese script."""
 
@@ -105,7 +111,7 @@ class SenseModel:
 
     def number(self, word: str) -> int:
         """The word's place in `words`, or -1."""
-        return self._numbers.get(canonical(word.strip()), -1)
+        return self._numbers.get(canonical(_text(word).strip()), -1)
 
     def table(self, name: TableName = "senses") -> VectorTable:
         """The sense vectors, or one of the two baselines."""
@@ -157,7 +163,7 @@ class SenseModel:
 
     def suggestions(self, word: str, count: int = 5) -> list[str]:
         """Known words that are spelled nearly so."""
-        word = canonical(word.strip())[:60]
+        word = canonical(_text(word).strip())[:60]
         letters = set(word)
         near = [w for w in self._numbers if abs(len(w) - len(word)) <= 2 and 2 * len(letters & set(w)) >= len(letters)]
         matcher = difflib.SequenceMatcher(b=word)
@@ -179,13 +185,19 @@ class SenseModel:
         return Similarity(round(float(cosines.max()), 4), round(float(cosines.mean()), 4))
 
     def tokenize(self, text: str) -> list[str]:
-        return tokenize(text, self._numbers)
+        return tokenize(_text(text), self._numbers)
+
+    def tokens_of(self, text: str | Sequence[str]) -> list[str]:
+        """A string is split, and a list of tokens is kept as it is."""
+        return (
+            list(map(_text, text)) if isinstance(text, Iterable) and not isinstance(text, str) else self.tokenize(text)
+        )
 
     def tag(self, texts: Sequence[str | Sequence[str]], tagger: Tagger = "context", beam: int = 16) -> list[Tagged]:
         """The sense of each token. A text is a string, raw or tokenized, or a list of tokens to be kept as it is."""
         if isinstance(texts, str):
             raise TypeError("tag() takes a list of texts")
-        lines = [self.tokenize(text) if isinstance(text, str) else list(text) for text in texts]
+        lines = list(map(self.tokens_of, texts))
         rows, place = np.unique(self.rows(lines, tagger, beam), return_inverse=True)
         names = [self._tag(row) if row >= 0 and self._translated[row] else None for row in rows.tolist()]
         tags = iter(place.tolist())
@@ -255,7 +267,7 @@ class SenseModel:
         return f"{self.words[word]}#{row - self._starts[word] + 1}"
 
     def _row(self, tag: str) -> int:
-        word, _, digits = tag.rpartition("#")
+        word, _, digits = _text(tag).rpartition("#")
         if not (digits.isdecimal() and word in self):
             word, digits = tag, "1"
         if (number := self.number(word)) < 0 or not 0 < int(digits) <= self._starts[number + 1] - self._starts[number]:

@@ -129,7 +129,7 @@ class Recogniser:
 
     def tag(self, texts: Sequence[str | Sequence[str]]) -> list[Entities]:
         """A text is a string, raw or tokenized, or a list of tokens to be kept as it is."""
-        lines = [self.model.tokenize(text) if isinstance(text, str) else list(text) for text in texts]
+        lines = list(map(self.model.tokens_of, texts))
         results, sequences = [], _sequences(lines, self.model, self.settings, self._codes, self._kin)
         for tokens, features in zip(lines, sequences, strict=True):
             labels = self._crf.tag(features)
