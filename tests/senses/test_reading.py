@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexarbor.errors import DataError, UsageError
+from lexarbor.records import InputFile
 from lexarbor.senses import Bitext
 from lexarbor.senses.bitext import read_links
 from lexarbor.senses.corpus import Text
@@ -46,6 +47,15 @@ def test_tmx_in_a_named_encoding(tmp_path):
     assert pairs_of(Bitext(tmp_path / "a.tmx", encoding="gb18030")) == PAIRS
     with pytest.raises(DataError, match="--encoding"):
         Bitext(tmp_path / "a.tmx").count()
+
+
+def test_each_file_can_name_its_own_encoding(tmp_path):
+    (tmp_path / "a.tmx").write_bytes(TMX.format(encoding="GB2312", more="").encode("gb18030"))
+    assert pairs_of(Bitext(InputFile(tmp_path / "a.tmx", "gb18030"))) == PAIRS
+    files = [InputFile(tmp_path / encoding, encoding) for encoding in ("gb18030", "utf-16")]
+    for file, sentences in zip(files, zip(*PAIRS, strict=True), strict=True):
+        (tmp_path / file.encoding).write_text("\n".join(sentences), encoding=file.encoding)
+    assert pairs_of(Bitext(*files)) == PAIRS
 
 
 @pytest.mark.parametrize(

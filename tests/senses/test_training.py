@@ -80,9 +80,7 @@ def test_stages_of_another_corpus_or_cut_short_are_not_used(corpus, tmp_path, ca
     assert translations(train(Bitext(corpus.source, tmp_path / "b"), tmp_path / "m"), "钱") == [{"coins"}]
 
 
-@pytest.mark.parametrize(
-    "text", ["", "\t\n", "我 买 花\ti buy flowers\n", "我 买 花\ti buy flowers\n" * 5, "a b c\t\n\td e f\n" * 3]
-)
+@pytest.mark.parametrize("text", ["", "\t\n", "我 买 花\ti buy flowers\n", "我 买 花\ti buy flowers\n" * 5])
 def test_a_corpus_too_small_says_so(tmp_path, text):
     (tmp_path / "a.tsv").write_text(text, encoding="utf-8")
     with pytest.raises(DataError, match="too small"):

@@ -3,31 +3,37 @@
 import logging
 import re
 from array import array
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.records import StrPath, read_lines, read_rows
-from lexarbor.records.files import check_input, format_of
+from lexarbor.records.files import check_input, encoding_of, format_of
+from lexarbor.records.header import SEARCHED_LINES
 from lexarbor.senses import tmx
 from lexarbor.senses.arrays import owners
+from lexarbor.senses.columns import clear_pair, is_header
 from lexarbor.senses.corpus import Links, Text
 
 log = logging.getLogger(__name__)
 
 _TABLES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson")
 _LINKS = re.compile(r"\s*(?:[0-9]{1,7}-[0-9]{1,7}(?:\s+|$))*")
-_QUOTED = re.compile(r'"((?:[^"]*"")+[^"]*)"\s*')
+_QUOTED = re.compile(r'"((?:[^"]*"")*[^"]*)"\s*')
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet doubles the quotes in a cell, and puts it in quotes. Other quotes are the sentence's own."""
-    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+def _unquoted(cell: str, always: bool) -> str:
+    """A spreadsheet doubles the quotes in a cell, and puts it in quotes.
+
+    Other quotes are the sentence's own, unless the file's cells are `always` quoted.
+    """
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted and (always or '"' in quoted[1]) else cell
 
 
 def read_sentences(path: StrPath, encoding: str | None = None) -> Iterator[str]:
@@ -55,18 +61,25 @@ def check_lengths(first: StrPath, first_lines: int, second: StrPath, second_line
         )
 
 
+def _cells(line: str) -> list[str]:
+    return line.split("|||" if "|||" in line else "\t")
+
+
 @dataclass(frozen=True)
 class Bitext:
     """Two files with a sentence a line; or, with no `target`, one file that holds both sides.
 
     That file is TMX, a table with a header, or lines with a tab or `|||` between the sides. `columns` names its source
-    and target: two TMX languages, two header names, or two numbers from 1.
+    and target: two TMX languages, two header names, or two numbers from 1. A file of over two columns needs it, unless
+    its header names a source and a target, or just two languages.
     """
 
     source: StrPath
     target: StrPath | None = None
     columns: tuple[str, str] | None = None
     encoding: str | None = None
+    _learned: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What reading the file has shown. It is read several times, and each fact is told once."""
 
     def __post_init__(self) -> None:
         for path in self.files:
@@ -80,10 +93,19 @@ class Bitext:
     def files(self) -> list[Path]:
         return [Path(path) for path in (self.source, self.target) if path]
 
+    @property
+    def encodings(self) -> list[str | None]:
+        return [encoding_of(path, self.encoding) for path in (self.source, self.target) if path]
+
+    @property
+    def codes(self) -> int:
+        """How many of a TMX file's formatting codes were left out of its sentences, once it has been read."""
+        return int(self._learned.get("codes", 0))
+
     def side(self, side: int) -> Iterator[str]:
         """The source (0) or target (1) sentences."""
         if self.target:
-            return read_sentences(self.files[side], self.encoding)
+            return read_sentences((self.source, self.target)[side], self.encoding)
         return (pair[side] for pair in self._pairs())
 
     def count(self) -> int:
@@ -95,42 +117,75 @@ class Bitext:
     def _pairs(self) -> Iterator[tuple[str, str]]:
         kind = format_of(self.source)
         if kind == ".tmx":
-            return tmx.read_tmx(Path(self.source), self._languages, self.encoding)
+            return self._memory_pairs()
         named = self.columns and not all(column.isdecimal() for column in self.columns)
         return self._table_pairs() if kind in _TABLES or named else self._line_pairs()
 
-    @cached_property
-    def _languages(self) -> tuple[str, str]:
-        languages = self.columns or tmx.languages_of(Path(self.source), self.encoding)
-        log.info("finding the senses of %s words by their %s translations", *languages)
-        return languages
+    def _announce(self, source: str, target: str) -> None:
+        if "sides" not in self._learned:
+            self._learned["sides"] = source, target
+            log.info("%s: the source is %s and the target is %s; --columns names others", self.source, source, target)
 
-    @property
-    def _places(self) -> list[int]:
-        if min(places := [int(column) - 1 for column in self.columns or (1, 2)]) < 0:
-            raise UsageError("--columns counts from 1")
-        return places
+    def _memory_pairs(self) -> Iterator[tuple[str, str]]:
+        languages = self.columns or self._learned.get("sides") or tmx.languages_of(self.source, self.encoding)
+        self._announce(*languages)
+        codes = 0
+        for source, target in tmx.read_tmx(self.source, languages, self.encoding):
+            codes += source.codes + target.codes
+            yield source.text, target.text
+        self._learned["codes"] = codes
+
+    def _places(self, header: Sequence[str] = ()) -> tuple[int, int]:
+        """Of the source and the target, from zero: by number, or by the header if there is one."""
+        if self.columns:
+            source, target = (int(column) - 1 for column in self.columns)
+            if min(source, target) < 0:
+                raise UsageError("--columns counts from 1")
+            return source, target
+        if header:
+            if not (places := clear_pair(header) or (len(header) == 2 and (0, 1))):
+                raise self._unclear(header)
+            self._announce(*(header[place] for place in places))
+            return places
+        return 0, 1
+
+    def _unclear(self, header: Sequence[str]) -> DataError:
+        names = ", ".join(name[:40] for name in header[:12])
+        return DataError(f"{self.source} has the columns {names}: name the source and the target with --columns")
 
     def _table_pairs(self) -> Iterator[tuple[str, str]]:
         names = [column for column in self.columns or () if not column.isdecimal()]
         rows = read_rows(self.source, names, () if self.columns else ("source", "target"), encoding=self.encoding)
         for row in rows:
             if len(names) < 2:
+                if row.problem:
+                    raise row.error(row.problem)
                 header = rows.columns or list(row.values)
-                if not self.columns and {"source", "target"} <= set(header):
-                    names = ["source", "target"]
-                elif names or len(header) <= max(self._places):
-                    raise DataError(f"{self.source} has the columns {', '.join(header)}: name two with --columns")
-                else:
-                    names = [header[place] for place in self._places]
+                if names or not header or len(header) <= max(places := self._places(header)):
+                    raise self._unclear(header)
+                names = [header[place] for place in places]
             yield row.text(names[0]), row.text(names[1])
 
     def _line_pairs(self) -> Iterator[tuple[str, str]]:
-        source, target = self._places
-        for number, line in enumerate(read_sentences(self.source, self.encoding), 1):
-            cells = line.split("|||" if "|||" in line else "\t")
+        lines = enumerate(read_sentences(self.source, self.encoding), 1)
+        top, header = list(islice(lines, SEARCHED_LINES)), []
+        # Only blank lines and titles, which have one cell, may stand above a header.
+        for number, line in top:
+            if sum(map(bool, cells := [cell.strip() for cell in _cells(line)])) > 1:
+                if is_header(cells):
+                    top, header = top[number:], cells[: max(n for n, cell in enumerate(cells, 1) if cell)]
+                break
+        source, target = self._places(header)
+        quoted = any(name.startswith('"') for name in header)
+        for number, line in chain(top, lines):
+            cells = _cells(line)
+            if len(cells) > 2 and not self.columns and "".join(cells[max(len(header), 2) :]).strip():
+                raise DataError(
+                    f"{self.source}, line {number}: has {len(cells)} columns; name the source and the target with "
+                    "--columns, as 1,2 or 2,1"
+                )
             if len(cells) > max(source, target):
-                yield _unquoted(cells[source]), _unquoted(cells[target])
+                yield _unquoted(cells[source], quoted), _unquoted(cells[target], quoted)
             elif line.strip():
                 raise DataError(
                     f"{self.source}, line {number}: needs {max(source, target) + 1} columns, with a tab or ||| between"

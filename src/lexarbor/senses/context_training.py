@@ -101,6 +101,8 @@ def _counted(examples: _Examples, collocations: np.ndarray) -> np.ndarray:
     for side, words in enumerate(beside):
         together = pair_counts(rows, words, (len(word), len(examples.reader.topic)))
         totals = (of_word @ together)[word].tocoo()
+        if not totals.nnz:  # no sense ever has a known word on this side
+            continue
         odds = np.log((together[totals.row, totals.col] / share[totals.row] + 6) / (totals.data + 6))
         strong = np.abs(odds) > 0.2  # the rest would only crowd the table
         keys = collocation_keys(totals.col[strong, None])[:, side] + totals.row[strong]

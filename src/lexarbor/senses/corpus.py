@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexarbor.senses.arrays import starts_of
+from lexarbor.senses.arrays import owners, starts_of
 from lexarbor.senses.tokens import canonical
 from lexarbor.text import has_han
 
@@ -48,6 +48,17 @@ class Text:
         entries = (np.ones(starts[-1], dtype=np.float32), self.tokens[kept], starts)
         return sparse.csr_array(entries, shape=(len(self.lengths), words))
 
+    def only(self, kept: np.ndarray) -> "Text":
+        """The same lines with the flagged tokens alone, and their words numbered anew."""
+        if kept.all():
+            return self
+        tokens = self.tokens[kept]
+        counts = np.bincount(tokens, minlength=len(self.words))
+        order = np.argsort(-counts, kind="stable")
+        present = order[: np.count_nonzero(counts)].tolist()
+        words, spellings = ([names[word] for word in present] for names in (self.words, self.spellings))
+        return Text(words, spellings, np.argsort(order).astype(np.int32)[tokens], starts_of(self.sum_by_line(kept)))
+
     @classmethod
     def encode(cls, lines: Iterable[Sequence[str]]) -> "Text":
         """Number the canonical forms of a stream of tokenized lines, the most frequent first."""
@@ -75,15 +86,25 @@ class Links(NamedTuple):
     target: np.ndarray
     weight: np.ndarray
 
+    @classmethod
+    def of(cls, lines: np.ndarray, source: np.ndarray, target: np.ndarray, weight: np.ndarray, pairs: int) -> "Links":
+        """From links in any order, each with its line."""
+        order = np.argsort(lines, kind="stable")
+        return cls(starts_of(np.bincount(lines, minlength=pairs)), source[order], target[order], weight[order])
 
-def _linked_tokens(text: Text, links: Links, positions: np.ndarray) -> np.ndarray:
-    return np.repeat(text.starts[:-1], np.diff(links.starts)) + positions
+    @property
+    def lines(self) -> np.ndarray:
+        return owners(self.starts)
+
+    def tokens(self, text: Text, positions: np.ndarray) -> np.ndarray:
+        """The places in `text.tokens` of one side's positions."""
+        return np.repeat(text.starts[:-1], np.diff(self.starts)) + positions
 
 
 def link_counts(source: Text, target: Text, links: Links) -> sparse.csr_array:
     """The summed weight of the links between each source word (a row) and each target word."""
-    rows = source.tokens[_linked_tokens(source, links, links.source)]
-    columns = target.tokens[_linked_tokens(target, links, links.target)]
+    rows = source.tokens[links.tokens(source, links.source)]
+    columns = target.tokens[links.tokens(target, links.target)]
     return sparse.csr_array((links.weight, (rows, columns)), shape=(len(source.words), len(target.words)))
 
 
@@ -92,8 +113,8 @@ def best_links(source: Text, target: Text, links: Links) -> np.ndarray:
 
     A link to a very common word counts for less: 花 is often linked to both "a" and "flower".
     """
-    tokens = _linked_tokens(source, links, links.source)
-    words = target.tokens[_linked_tokens(target, links, links.target)]
+    tokens = links.tokens(source, links.source)
+    words = target.tokens[links.tokens(target, links.target)]
     weights = links.weight * np.log(3 * len(target.tokens) / target.counts).astype(np.float32)[words]
     heaviest = np.zeros(len(source.tokens), dtype=np.float32)
     np.maximum.at(heaviest, tokens, weights)

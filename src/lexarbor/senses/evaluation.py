@@ -11,7 +11,7 @@ from scipy.stats import kendalltau, spearmanr
 from lexarbor.datasets import dataset_dir
 from lexarbor.errors import DataError
 from lexarbor.records import StrPath, read_lines, read_rows
-from lexarbor.records.files import format_of
+from lexarbor.records.files import encoding_of, format_of
 from lexarbor.senses.model import SenseModel, Tagged
 from lexarbor.senses.options import TableName, Tagger
 
@@ -86,9 +86,8 @@ def correlations(model: SenseModel, pairs: Sequence[RatedPair], table: TableName
 def read_in_context(path: StrPath) -> list[InContext]:
     """An MCL-WiC `.data` file, with the `.gold` file beside it."""
     try:
-        data, gold = (
-            json.loads(Path(path).with_suffix(end).read_text(encoding="utf-8-sig")) for end in (".data", ".gold")
-        )
+        files = (Path(path).with_suffix(end) for end in (".data", ".gold"))
+        data, gold = (json.loads(file.read_text(encoding_of(path, "utf-8")).removeprefix("\ufeff")) for file in files)
         same = {item["id"]: item["tag"] == "T" for item in gold}
         return [
             InContext(
@@ -98,7 +97,7 @@ def read_in_context(path: StrPath) -> list[InContext]:
             )
             for item in data
         ]
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, LookupError, TypeError) as error:
         raise DataError(f"{path} is not in MCL-WiC's format ({error!r})") from None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lexarbor.senses.arrays import owners, sample_by_key, starts_of
 from lexarbor.senses.bitext import Bitext
 from lexarbor.senses.corpus import Text
+from lexarbor.senses.markup import without_markup
 from lexarbor.senses.tokens import unescaped
 from lexarbor.senses.vectors import Tagging
 
@@ -32,14 +33,18 @@ def _chosen_lines(source: Text, target: Text, senses: Tagging, sure: np.ndarray,
     return chosen
 
 
+def _shown(line: str) -> str:
+    return unescaped(" ".join(without_markup(line)[0].split()))[:LONGEST]
+
+
 def examples(
     bitext: Bitext, source: Text, target: Text, senses: Tagging, sure: np.ndarray, seed: int
 ) -> dict[str, np.ndarray]:
-    """The pairs as the corpus has them, end to end in `text`; `of_senses` has their numbers, or -1."""
+    """The pairs as the corpus has them, less markup, end to end in `text`; `of_senses` has their numbers, or -1."""
     chosen = _chosen_lines(source, target, senses, sure, seed)
     lines = np.unique(chosen[chosen >= 0])
     wanted = np.isin(np.arange(len(source.lengths)), lines).tolist()
-    sides = ([unescaped(" ".join(line.split()))[:LONGEST] for line in compress(bitext.side(s), wanted)] for s in (0, 1))
+    sides = (map(_shown, compress(bitext.side(side), wanted)) for side in (0, 1))
     pairs = ["\t".join(pair).encode("utf-8", errors="replace") for pair in zip(*sides, strict=True)]
     return {
         "examples.text": np.frombuffer(b"".join(pairs), dtype=np.uint8),

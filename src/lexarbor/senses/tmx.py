@@ -5,36 +5,45 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from lexarbor.errors import DataError, UsageError
+from lexarbor.records.files import StrPath, encoding_of
+from lexarbor.senses.markup import code_breaks
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING = {"bpt", "ept", "it", "ph", "ut"}
+
+
+class Segment(NamedTuple):
+    text: str = ""
+    codes: int = 0
+    """How many of the original file's formatting codes were taken out."""
 
 
 def _name(element: ElementTree.Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _text(segment: ElementTree.Element) -> str:
-    """A segment's words, without the original file's formatting codes."""
+def _segment(segment: ElementTree.Element) -> Segment:
+    codes = 0
     for element in segment.iter():
-        if _name(element) in _FORMATTING:
-            element.text = None
+        if (name := _name(element)) in _FORMATTING:
+            element.text = " " * code_breaks(name, "".join(element.itertext()))
             del element[:]
-    return " ".join("".join(segment.itertext()).split())
+            codes += 1
+    return Segment(" ".join("".join(segment.itertext()).split()), codes)
 
 
 def _code(language: str) -> str:
     return language.strip().lower().replace("_", "-")
 
 
-def _units(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, str]]]:
+def _units(path: StrPath, encoding: str | None) -> Iterator[tuple[str, dict[str, Segment]]]:
     """For each translation unit: the memory's source language, and the unit's text by language."""
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix.lower(), open)
-    source, body = "", None
+    opener: Any = {".gz": gzip.open, ".xz": lzma.open}.get(Path(path).suffix.lower(), open)
+    source, body, encoding = "", None, encoding_of(path, encoding)
     try:
         with opener(path, "rt" if encoding else "rb", encoding=encoding) as file:
             for event, element in ElementTree.iterparse(file, events=("start", "end")):
@@ -47,7 +56,7 @@ def _units(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, st
                     variants = (
                         (v.get(_LANG) or v.get("lang", ""), v.find("{*}seg")) for v in element.findall("{*}tuv")
                     )
-                    yield source, {_code(language): _text(seg) for language, seg in variants if seg is not None}
+                    yield source, {_code(language): _segment(seg) for language, seg in variants if seg is not None}
                     body.clear()
     except (
         ElementTree.ParseError,
@@ -61,12 +70,13 @@ def _units(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, st
         raise DataError(f"{path}: not readable as TMX ({error}). If it is not Unicode, name its --encoding") from None
 
 
-def _in_language(unit: dict[str, str], language: str) -> str:
+def _in_language(unit: dict[str, Segment], language: str) -> Segment:
     """`zh` also finds `zh-CN`."""
-    return unit.get(language) or next((text for code, text in unit.items() if code.startswith(f"{language}-")), "")
+    codes = [language, *(code for code in unit if code.startswith(f"{language}-"))]
+    return next((unit[code] for code in codes if code in unit and unit[code].text), Segment())
 
 
-def languages_of(path: Path, encoding: str | None) -> tuple[str, str]:
+def languages_of(path: StrPath, encoding: str | None) -> tuple[str, str]:
     """The memory's source language and its only other one."""
     source, codes = "", dict[str, None]()
     for source, unit in _units(path, encoding):  # noqa: B007
@@ -81,13 +91,13 @@ def languages_of(path: Path, encoding: str | None) -> tuple[str, str]:
     return first, second
 
 
-def read_tmx(path: Path, languages: tuple[str, str], encoding: str | None) -> Iterator[tuple[str, str]]:
+def read_tmx(path: StrPath, languages: tuple[str, str], encoding: str | None) -> Iterator[tuple[Segment, Segment]]:
     source, target = map(_code, languages)
     codes, found = set[str](), False
     for _, unit in _units(path, encoding):
         pair = _in_language(unit, source), _in_language(unit, target)
         codes.update(unit)
-        found |= all(pair)
+        found |= all(segment.text for segment in pair)
         yield pair
     if not found:
         raise DataError(

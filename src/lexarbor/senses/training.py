@@ -19,19 +19,25 @@ from lexarbor.senses import context_training, induction, rnnlm, vectors
 from lexarbor.senses.alignment.aligner import align
 from lexarbor.senses.arrays import unit
 from lexarbor.senses.bitext import Bitext, check_lengths, read_links, read_sentences
+from lexarbor.senses.cleaning import CleanCorpus, Side, read_side
 from lexarbor.senses.context import Reader
 from lexarbor.senses.corpus import Text, best_links, first_rows, pair_counts
 from lexarbor.senses.examples import examples
+from lexarbor.senses.markup import without_markup
 from lexarbor.senses.model import KIND, save_arrays
 from lexarbor.senses.options import Options
 from lexarbor.senses.progress import Progress
 from lexarbor.senses.space import Space, word_space
 from lexarbor.senses.stages import Arrays, Stages, digest, packed, unpacked
 from lexarbor.senses.synonyms import synonym_space
-from lexarbor.senses.tokens import Tokenizer
+from lexarbor.senses.tokens import Tokenizer, is_word
 from lexarbor.senses.vectors import Tagging
 
 log = logging.getLogger(__name__)
+
+FEWEST_WORDS = 3
+FEWEST_PAIRS = 100
+"""Under this, a corpus that gives nothing is taken to be too small, and not to be misread."""
 
 CARD = """# Word senses
 
@@ -63,19 +69,7 @@ class _Run:
 
     def all_stages(self, stages: Stages) -> tuple[dict[str, list[str]], Arrays]:
         options = self.options
-        spaced = options.tokenized or bool(self.links)
-        corpus = digest(self.bitext.files), self.bitext.columns, self.bitext.encoding, spaced
-        self.source, self.target = (
-            self._text(stages.run(f"reading the {name}", corpus, partial(self.read, side, spaced)))
-            for side, name in enumerate(("source", "target"))
-        )
-        self.sizes = (
-            int((self.source.counts >= options.min_count).sum()),
-            int((self.target.counts >= options.min_count).sum()),
-        )
-        if min(self.sizes) < 3:
-            raise _too_small(self.pairs)
-        self.best = stages.run("aligning", self.links and digest([Path(self.links)]), self.align)["best"]
+        self._read_and_align(stages)
 
         def run(name: str, depends_on: object, compute: Callable[[], Arrays]) -> Arrays:
             with self.progress(name, None):
@@ -98,31 +92,68 @@ class _Run:
         words = {name: values[: self.sizes[0]] for name, values in words.items()}
         return words | {"targets": self.target.spellings[: self.sizes[1]]}, self.arrays
 
+    def _read_and_align(self, stages: Stages) -> None:
+        bitext = self.bitext
+        reading = digest(bitext.files), bitext.columns, bitext.encodings, self.options.tokenized, bool(self.links)
+        source, target = (
+            self._side(stages.run(f"reading the {name}", reading, partial(self.read, side)))
+            for side, name in enumerate(("source", "target"))
+        )
+        corpus = CleanCorpus(source, target, bitext.codes)
+        if corpus.untranslated.any() and not len(corpus.source.tokens):
+            raise DataError("the corpus has no translated pair: in each, one side is empty or a copy of the other")
+        self.source, self.target = corpus.source, corpus.target
+        self.sizes = self._vocabulary(self.source, "source"), self._vocabulary(self.target, "target")
+        links = self.links and digest([Path(self.links)])
+        self.best = stages.run("aligning", links, partial(self.align, corpus))["best"]
+
+    def _vocabulary(self, text: Text, side: str) -> int:
+        """How many of the text's words get a vector."""
+        size = int((text.counts >= self.options.min_count).sum())
+        if len(words := list(islice(filter(is_word, text.spellings[:size]), FEWEST_WORDS))) == FEWEST_WORDS:
+            return size
+        if self.pairs < FEWEST_PAIRS:
+            raise _too_small(self.pairs)
+        found = f"only {' and '.join(repr(word[:40]) for word in words)}" if words else "no word"
+        advice = "--source and --target name the right files" if self.bitext.target else "--columns names the sentences"
+        raise DataError(
+            f"in {self.pairs:,} pairs, the {side} side has {found} at least {self.options.min_count} times. "
+            f"See that {advice}, and that there are spaces between words in any language but Chinese"
+        )
+
     @staticmethod
-    def _text(arrays: Arrays) -> Text:
-        return Text(unpacked(arrays["words"]), unpacked(arrays["spellings"]), arrays["tokens"], arrays["starts"])
+    def _side(arrays: Arrays) -> Side:
+        text = Text(unpacked(arrays["words"]), unpacked(arrays["spellings"]), arrays["tokens"], arrays["starts"])
+        return Side(text, arrays["checksums"], int(arrays["tags"]))
 
-    def read(self, side: int, spaced: bool) -> Arrays:
-        split = Tokenizer() if spaced else Tokenizer.fitting(list(islice(self.bitext.side(side), 20_000)))
+    def read(self, side: int) -> Arrays:
+        split = None if self.links else Tokenizer()
+        if not (self.links or self.options.tokenized):
+            split = Tokenizer.fitting([without_markup(line)[0] for line in islice(self.bitext.side(side), 20_000)])
 
-        def lines(advance: Callable[[int], None]) -> Iterator[list[str]]:
+        def lines(advance: Callable[[int], None]) -> Iterator[str]:
             sentences = self.bitext.side(side)
             while block := list(islice(sentences, 10_000)):
-                yield from map(split if split != Tokenizer() else str.split, block)
+                yield from block
                 advance(len(block))
 
         with self.progress("reading", self.pairs) as advance:
-            text = Text.encode(lines(advance))
+            text, checksums, tags = read_side(lines(advance), split)
         return {
             "words": packed(text.words),
             "spellings": packed(text.spellings),
             "tokens": text.tokens,
             "starts": text.starts,
+            "checksums": checksums,
+            "tags": np.array(tags),
         }
 
-    def align(self) -> Arrays:
+    def align(self, corpus: CleanCorpus) -> Arrays:
         sides = self.source, self.target
-        links = read_links(self.links, *sides) if self.links else align(*sides, self.threads, self.progress)
+        if self.links:
+            links = corpus.cleaned(read_links(self.links, *corpus.written))
+        else:
+            links = align(*sides, self.threads, self.progress)
         return {"best": best_links(*sides, links)}
 
     def word_vectors(self) -> Arrays:
@@ -135,7 +166,7 @@ class _Run:
             linked, self.source, self.target, space, options.clustering, options.threshold, options.seed
         )
         translations = inventory.translations
-        if not translations.nnz or (self.pairs < 100 and translations.shape[0] == self.sizes[0]):
+        if not translations.nnz or (self.pairs < FEWEST_PAIRS and translations.shape[0] == self.sizes[0]):
             raise _too_small(self.pairs)
         rows, sure = induction.project(self.source, self.best, inventory, space)
         return {

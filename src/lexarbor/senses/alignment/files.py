@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lexarbor.errors import DataError, require
 from lexarbor.records import StrPath, atomic_text
 from lexarbor.senses.bitext import Bitext, check_lengths, format_links, read_sentences
-from lexarbor.senses.corpus import Text
+from lexarbor.senses.cleaning import CleanCorpus, read_side
 from lexarbor.senses.progress import Progress, no_progress
 from lexarbor.senses.tokens import is_segmented
 
@@ -32,13 +32,15 @@ def align_files(bitext: Bitext, output: StrPath, threads: int | None = None, pro
     with atomic_text(output, bitext.files) as file:
         if bitext.target and all(path.is_file() for path in bitext.files):  # a pipe can be read only once
             bitext.count()
-        source, target = (Text.encode(map(str.split, bitext.side(side))) for side in (0, 1))
-        check_lengths(bitext.files[0], len(source.lengths), bitext.files[-1], len(target.lengths))
+        first, second = (read_side(bitext.side(side)) for side in (0, 1))
+        check_lengths(bitext.files[0], len(first.checksums), bitext.files[-1], len(second.checksums))
+        corpus = CleanCorpus(first, second, bitext.codes)
+        source, target = corpus.source, corpus.target
         if not all(is_segmented(" ".join(text.words[t] for t in text.tokens[:5000])) for text in (source, target)):
             log.warning("this Chinese text looks unsegmented; `senses align` links what lies between spaces")
         from lexarbor.senses.alignment.aligner import align
 
-        file.writelines(format_links(align(source, target, threads, progress)))
+        file.writelines(format_links(corpus.as_written(align(source, target, threads, progress))))
 
 
 def _links(lines: Iterable[str], marks: str, first: int) -> set[Link]:
