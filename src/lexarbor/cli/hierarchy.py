@@ -223,7 +223,7 @@ def train(
     )
     if unused := [f"--{name}" for name, value in given.items() if value and name not in read.split()]:
         raise UsageError(f"--method {method} has no use for {', '.join(unused)}")
-    files = Inputs(["utf-8", *(encoding or ())], column, taxonomy, definitions, pairs, vectors, corpus)
+    files = Inputs(encoding, column, taxonomy, definitions, pairs, vectors, corpus)
     if method == Method.bundled:
         commands.train_bundled(output, data, seed)
     elif method == Method.neural:
@@ -247,7 +247,6 @@ def train(
                 corpus=files.optional(corpus),
                 pairs=files.optional(pairs),
                 piecewise=piecewise,
-                encoding=files.encoding(vectors),  # for binary vectors, which are not read as lines
                 seed=seed,
             )
         )

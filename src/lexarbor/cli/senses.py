@@ -63,7 +63,7 @@ def _bitext(
         raise UsageError("give --source and --target, or one file with both sides as --input")
     first, _, second = (columns or "").partition(",")
     files, sides = Inputs(encoding, None, path, target), (first.strip(), second.strip()) if columns else None
-    return Bitext(files.file(path), files.optional(target), sides, None if target else files.encoding(path))
+    return Bitext(files.file(path), files.optional(target), sides)
 
 
 @app.command()
