@@ -95,7 +95,8 @@ def _replace_model(target: Path, new: Path, kind: str) -> None:
 
         def set_config(source: Path) -> None:
             if (config := target / CONFIG).exists():
-                undo.callback(shutil.copy(config, beside(old / CONFIG, "old")).replace, config)
+                shutil.copy(config, backup := beside(old / CONFIG, "old"))
+                undo.callback(backup.replace, config)
             else:
                 undo.callback(config.unlink, missing_ok=True)
             source.replace(config)

@@ -1,8 +1,10 @@
 import os
+import shutil
 import signal
 import socket
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +54,24 @@ def test_commands_give_the_same_rows_on_a_cluster(cluster, cli, tmp_path):
     assert remote == local and local.count("\n") == 3
     missing = cli("sememes", "predict", "-i", source, "--model", tmp_path / "none", *there)
     assert missing.returncode == 1 and "no such model folder" in missing.stderr
+
+
+@pytest.mark.parametrize(
+    ("model", "command"),
+    [
+        ("sememes/fixtures/format-1", "sememes predict"),
+        ("hierarchy/fixtures/format-1/neural", "hierarchy score"),
+        ("senses/fixtures/format-1", "senses tag"),
+    ],
+)
+def test_workers_in_another_working_directory_find_a_relative_model(cluster, cli, tmp_path, model, command):
+    shutil.copytree(Path(__file__).parents[1] / model, tmp_path / "ann/mine")  # as a name, a repository's form
+    (tmp_path / "a.csv").write_text("definition,hyponym,hypernym,text\na person,dog,animal,a dog\n", encoding="utf-8")
+    arguments = [*command.split(), "-i", "a.csv", "--model", "ann/mine"]
+    local, remote = (
+        cli(*arguments, *options, cwd=tmp_path) for options in ((), ("--scheduler", cluster.scheduler_address))
+    )
+    assert (remote.returncode, remote.stdout) == (0, local.stdout) and local.stdout.count("\n") == 1, remote.stderr
 
 
 def test_no_scheduler_is_a_clear_error(tmp_path, monkeypatch):

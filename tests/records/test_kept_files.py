@@ -36,7 +36,7 @@ def test_no_command_replaces_a_lexicon(cli, tmp_path, command):
     shutil.copytree(SENSES, tmp_path / "senses")
     shutil.copy(LEXICON, tmp_path / "a.db")
     target = Path(shutil.copy(LEXICON, tmp_path / command.split()[-1]))
-    (tmp_path / "in.csv").write_text("word,definition\ndog,an animal\nanimal,a being\n", encoding="utf-8")
+    (tmp_path / "in.csv").write_text("term,definition\ndog,an animal\nanimal,a being\n", encoding="utf-8")
     result = cli(*command.split(), cwd=tmp_path)
     assert result.returncode == 2 and "is a lexicon" in result.stderr, result.stderr
     assert target.read_bytes() == LEXICON.read_bytes() and len(list(tmp_path.iterdir())) == 4

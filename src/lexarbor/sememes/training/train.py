@@ -10,12 +10,14 @@ from pathlib import Path
 
 from lexarbor.errors import UsageError, require
 from lexarbor.model_output import check_model_output, model_output, work_folder
-from lexarbor.models import model_files, write_config
+from lexarbor.models import write_config
 from lexarbor.records import StrPath
 from lexarbor.sememes.api import KIND, open_model
 from lexarbor.sememes.training.recipe import Corpus, Recipe, gather
 
 log = logging.getLogger(__name__)
+
+LANGUAGE_FILES = ("reader.onnx", "decoder.onnx", "tokenizer.json", "network.json", "labels.npy")
 
 
 def train(
@@ -92,9 +94,8 @@ def train(
 def _copy_languages(parent: Path, folder: Path, languages: set[str]) -> None:
     for language in languages:
         (folder / language).mkdir()
-        for name in model_files(parent):
-            if name.startswith(f"{language}/"):
-                shutil.copyfile(parent / name, folder / name)
+        for name in LANGUAGE_FILES:
+            shutil.copyfile(parent / language / name, folder / language / name)
 
 
 def _checkpoint(folder: Path, recipe: Recipe, corpus: Corpus) -> Path:
