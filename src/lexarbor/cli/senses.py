@@ -265,8 +265,10 @@ def ner_train(
     encoding: Encoding = None,
 ) -> None:
     """Train a CRF on --input, or else on People's Daily."""
+    from lexarbor.model_output import check_model_output
     from lexarbor.senses import SenseModel, ner
 
+    check_model_output(output, ner.crf.KIND, [input])
     senses, settings = SenseModel(model), ner.Settings(features, tagger, dense, iterations)
     labelled = Inputs(encoding, None, input).optional(input)
     sentences = ner.read_labelled(labelled) if labelled else ner.peoples_daily("train", data)

@@ -19,6 +19,7 @@ ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
 # WordNet leaves many terms directly under a broad class, where people who arrange a long list file them under the
 # nearest topic. The pull towards that, by the list's length; in a very long list the nearest terms are siblings.
+# The lengths follow the sizes of the benchmarks.
 LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
 
 

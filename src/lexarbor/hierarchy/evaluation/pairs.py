@@ -172,6 +172,7 @@ def fd(scorer: PairScorer, options: Options) -> Table:
     )
     table.rows = [[name, *([None] * 5 if rows is None else rows.mean(0).tolist())] for name, rows in results.items()]
     table.notes = [*(slides.notes() if slides else []), "The folds share their terms, though not their pairs."]
+    table.notes.append("This is no clean test of the bundled model: its graphs hold 322 of the 728 true pairs.")
     return table
 
 

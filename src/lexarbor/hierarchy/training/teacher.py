@@ -14,6 +14,7 @@ from lexarbor.batching import equal_length_batches
 from lexarbor.hierarchy.classical.projection import least_squares
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import spelling
+from lexarbor.neural.encoder import find_pretrained
 from lexarbor.neural.loop import has_bf16
 
 TEACHER, LAYERS = "sentence-transformers/all-mpnet-base-v2", (-1, 9)
@@ -34,8 +35,9 @@ def read(words: Sequence[str]) -> np.ndarray:
     """The teacher's mean states at `LAYERS`, side by side."""
     from transformers import AutoModel, AutoTokenizer
 
-    rows = AutoTokenizer.from_pretrained(TEACHER)(list(words))["input_ids"]
-    model = AutoModel.from_pretrained(TEACHER).to(torch.bfloat16 if has_bf16() else torch.float32).eval()
+    folder = find_pretrained(TEACHER)
+    rows = AutoTokenizer.from_pretrained(folder)(list(words))["input_ids"]
+    model = AutoModel.from_pretrained(folder).to(torch.bfloat16 if has_bf16() else torch.float32).eval()
     result = np.zeros((len(words), len(LAYERS) * model.config.hidden_size), np.float16)
     with torch.no_grad():
         for batch in equal_length_batches(map(len, rows), 1024):

@@ -15,6 +15,7 @@ export function growView() {
   const status = h("section.status", { "aria-live": "polite" });
   const newest = h("section");
   let timer;
+  let notes = []; // of reading the latest upload, such as a sheet that was skipped
 
   const report = (file, outcome) => [
     h(
@@ -24,7 +25,7 @@ export function growView() {
       h("a.button.primary", { href: "#review" }, t("Review")),
       h("a.button", { href: "#browse" }, t("Browse")),
     ),
-    outcome.messages.map((message) => h("p.problem", message)),
+    [...notes, ...outcome.messages].map((message) => h("p.problem", message)),
   ];
 
   async function watch() {
@@ -46,6 +47,7 @@ export function growView() {
       if (file?.size > MAX_UPLOAD) throw new Error(t("The file is larger than 50 MB. Use the command line for it."));
       fill(status, h(".title", h("b", file?.name), t("Reading")), h("progress"));
       const outcome = await send("POST", path, { name: file?.name, encoding: encoding.value, ...query }, file);
+      notes = outcome.notes;
       await watch();
       if (path === "import") fill(status, report(file.name, outcome));
     } catch (error) {
