@@ -84,6 +84,12 @@ def test_a_named_header_comes_first(tmp_path):
         ("a.csv", "Terms\n\nterm\ndog\n", "dog"),
         ("a.csv", "My list\n\n术语\ndog\n", "dog"),
         ("a.csv", "词语,释义\nterm,definition\ndog,x\n", "dog"),
+        ("a.csv", "Terms\nexported on Monday\nterm,note\ndog,x\n", "dog"),
+        ("a.csv", "词汇\n2024年\n术语,释义\n狗,x\n", "狗"),
+        ("a.csv", "Terms,Pets\nAuthor,Ann\nWord,Meaning,Note\ndog,x,y\n", "dog"),
+        ("a.csv", "Terms,Pets\n\nterm\ndog\n", "dog"),
+        ("a.csv", "Word,Meaning\ndog,x\n\nterm,note\ncat,y\n", "dog term cat"),
+        ("a.csv", "Word,Meaning\ndog,x\n\nterm,definition\ncat,y\n", "dog term cat"),
     ],
 )
 def test_a_row_is_not_taken_for_the_header(tmp_path, name, text, terms):
@@ -98,6 +104,18 @@ def test_a_row_is_not_taken_for_the_header(tmp_path, name, text, terms):
 def test_a_table_with_no_header_loses_no_rows(tmp_path, text):
     with pytest.raises(DataError, match="could be the header or a row"):
         values(saved(tmp_path, "a.csv", text), BUILD)
+
+
+@pytest.mark.parametrize(
+    "text, warning",
+    [
+        ("Terms,Pets\nAuthor,Ann\nterm,note\ndog,x\n", "line 1 is read as the header, and line 3 as a row"),
+        ("Word,Note\ndog,x\n\nterm,y\ncat,z\n", "line 4 is read as the header, and what is above it as a title"),
+    ],
+)
+def test_a_choice_between_two_headers_is_told(tmp_path, caplog, text, warning):
+    values(saved(tmp_path, "a.csv", text), BUILD)
+    assert warning in caplog.text
 
 
 NAMES = st.sampled_from(["word", "term", "definition", "meaning", "释义", "lemma", "dog"])

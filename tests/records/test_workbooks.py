@@ -112,6 +112,14 @@ def test_every_sheet_is_read_or_named(tmp_path, caplog):
     assert "all are read: 'A', 'B'" in caplog.text and caplog.text.rstrip().endswith("definition: 'Notes', 'C'")
 
 
+@pytest.mark.parametrize("header", [["Term", "Meaning"], ["词语"]])
+def test_a_sheet_that_explains_the_columns_is_no_table(tmp_path, caplog, header):
+    notes = [["Column", "What it holds"], ["Term", "the headword"], ["Note", "anything"]]
+    path = book(tmp_path / "a.xlsx", Notes=notes, A=[header, ["dog"]])
+    assert [row.text("term") for row in read_rows(path, ["term"], ["definition"])] == ["dog"]
+    assert "header with term: 'Notes'" in caplog.text
+
+
 def test_a_sheet_of_notes_is_no_table_where_no_column_is_required(tmp_path):
     path = book(tmp_path / "a.xlsx", A=[["id", "word"], ["1", "a"]], Notes=[["Exported"], ["on Monday"]])
     assert [row.values for row in read_rows(path, (), ["id", "word"])] == [{"id": "1", "word": "a"}]

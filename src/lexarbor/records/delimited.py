@@ -25,7 +25,7 @@ def read_delimited(lines: Iterator[str], file: str, columns: Columns, separators
     found = [(best, separator) for separator in separators if (best := find_header(readings[separator], columns))]
     if not found:
         raise no_header(file, sorted(chain.from_iterable(readings.values())), columns)
-    best, separator = max(found, key=lambda reading: (reading[0].known, reading[0].wide, -reading[0].line))
+    best, separator = max(found, key=lambda reading: (reading[0].known, reading[0].width > 1, -reading[0].line))
     start, names = best.line, best.cells
     best.report(file)
     header = Header([unguarded(name) for name in names], columns, file, start)

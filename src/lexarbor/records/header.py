@@ -16,7 +16,7 @@ Lines = Iterable[tuple[int, Sequence[str]]]
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
     """A line that names the required columns."""
 
@@ -28,48 +28,52 @@ class Candidate:
     """How many of them by their standard names, or as the user said."""
     plain: bool
     """Whether it needs no usual name to be a header."""
-    wide: bool
-    """Whether it has several cells. A lone cell that names a column may be a title."""
+    width: int
+    """How many filled cells it has."""
     above: int
     """How many filled lines come before it."""
     apart: bool
     """Whether the line above is blank."""
     embedded: bool
     """Whether the line above is as wide, as it is within a table."""
+    rival: int = 0
+    """Another line that could be the header."""
 
     @property
-    def certainty(self) -> tuple[int, bool]:
-        if (self.plain and self.known) or self.known > 1:
-            return 2, True
-        return self.known, self.wide
+    def rank(self) -> tuple[int, int, bool]:
+        return self.known, self.standard, self.width > 1
+
+    @property
+    def certainty(self) -> tuple[int, bool, bool]:
+        """For comparing sheets. One of notes may have a cell "Description", or a row that explains "Term"."""
+        if self.known > 1 or (self.plain and self.known and not self.embedded):
+            return 2, True, True
+        return self.known, not self.embedded, self.width > 1
 
     @property
     def plausible(self) -> bool:
-        if self.plain:
-            return self.known != 1 or self.wide or not self.embedded or self.above == 1
-        if self.known > 1:
-            return not self.embedded or self.above == 1
-        return not self.embedded and self.above <= TITLE_LINES
+        strong = self.plain or self.known > 1
+        if self.embedded:
+            return (self.plain and self.width > 1) or (strong and self.above == 1)
+        return strong or self.above <= TITLE_LINES
 
     def outranks(self, earlier: "Candidate") -> bool:
         """Whether this is the header, and the `earlier` one part of the title."""
         follows = self.above == earlier.above + 1
-        if earlier.plain:
-            if self.plain and (self.standard, self.wide) > (earlier.standard, earlier.wide):
-                return True
-            if not earlier.known:
-                return self.known > 0 and not self.embedded
-            return not earlier.wide and self.known > 1 and not self.embedded and (follows or self.apart)
-        if (self.known, self.wide, self.standard) <= (earlier.known, earlier.wide, earlier.standard):
-            return False
-        if self.embedded:  # a header in two languages, or one under a line such as "Description, Our terms"
-            return self.standard > 1 and (follows or self.known > earlier.known)
-        return follows or self.standard > 1 or (self.apart and self.wide)
+        loose = earlier.known < 2 and not earlier.standard  # as "Description, Our terms" is
+        return self.rank > earlier.rank and (
+            self.width > earlier.width  # too wide to be one of its rows
+            or self.standard > earlier.known
+            or (follows and self.standard > 1)  # a header in two languages
+            or (self.apart and loose and (follows or self.width > 1))
+        )
 
     def report(self, file: str) -> None:
-        """Say so where the lines above could be data."""
+        """Say so where rows could be lost, or a title read as rows."""
         weak = self.known == 1
-        if self.above and (self.embedded and weak if self.plain else self.embedded or weak):
+        if self.rival > self.line:
+            log.warning("%s: line %d is read as the header, and line %d as a row", file, self.line, self.rival)
+        elif self.rival or (self.above and (self.embedded and weak if self.plain else self.embedded or weak)):
             log.warning("%s: line %d is read as the header, and what is above it as a title", file, self.line)
 
 
@@ -77,7 +81,10 @@ def find_header(lines: Lines, columns: Columns) -> Candidate | None:
     best = None
     for candidate in _candidates(lines, columns):
         if candidate.plausible and (best is None or candidate.outranks(best)):
+            candidate.rival = best.line if best and best.known else 0
             best = candidate
+        elif best and candidate.plain and candidate.known and not best.plain:
+            best.rival = best.rival or candidate.line
     return best
 
 
@@ -91,7 +98,7 @@ def _candidates(lines: Lines, columns: Columns) -> Iterator[Candidate]:
             plain = standard.keys() >= set(columns.required) and bool(standard) == bool(known)
             apart = line > last_line + 1
             embedded = not apart and last_width >= width
-            yield Candidate(line, cells, len(known), len(standard), plain, width > 1, above, apart, embedded)
+            yield Candidate(line, cells, len(known), len(standard), plain, width, above, apart, embedded)
         above, last_line, last_width = above + 1, line, width
 
 

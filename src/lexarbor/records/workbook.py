@@ -34,7 +34,6 @@ def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iter
     if not found:
         raise no_header(file, seen, columns)
 
-    # A sheet of notes may well have a cell that says "Description".
     surest = max(best.certainty for _, best, _ in found)
     tables = {}
     for sheet, best, lines in found:
@@ -47,7 +46,7 @@ def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iter
         log.warning("%s: %d sheets have the columns, and all are read: %s", file, len(tables), _listed(tables))
     if skipped := [sheet for sheet in filled if sheet not in tables]:
         wanted = " and ".join(columns.required) or "the columns"
-        log.warning("%s: sheets skipped for lack of a header with %s: %s", file, wanted, _listed(skipped))
+        log.warning("%s: sheets skipped for lack of a clear header with %s: %s", file, wanted, _listed(skipped))
     if hidden := [sheet for sheet in sheets if sheet.hidden]:
         log.warning("%s: sheets skipped because they are hidden: %s", file, _listed(hidden))
     return next(iter(tables.values()))[0], chain.from_iterable(rows for _, rows in tables.values())
