@@ -32,7 +32,7 @@ def test_an_optional_value_is_empty(value):
     assert sememes.Entry("a young dog", value, value, value, value) == sememes.Entry("a young dog")
     assert lexarbor.predict("a young dog", value, value) == lexarbor.predict("a young dog")
     assert Term("dog", value, value) == Term("dog")
-    assert hierarchy.Taxonomy([("dog", value)]).terms == [Term("dog")]
+    assert hierarchy.Taxonomy([("dog", value), ("dog", "")]).terms == [Term("dog")]
 
 
 def test_numbers_read_as_in_a_sheet_and_bytes_are_refused():

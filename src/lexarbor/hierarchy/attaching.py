@@ -38,9 +38,9 @@ class Taxonomy:
         alone: Iterable[Term | str] = (),
         scorer: PairScorer | None = None,
     ) -> None:
-        given, alone = [(child, parent) for child, parent in edges], list(alone)
-        alone += [child for child, parent in given if is_missing(parent)]  # as `hierarchy build` lists them
-        pairs = sorted({(as_term(child), as_term(parent)) for child, parent in given if not is_missing(parent)})
+        given = [(as_term(child), as_term("" if is_missing(parent) else parent)) for child, parent in edges]
+        alone = [*alone, *(child for child, parent in given if not parent.name)]  # as `hierarchy build` lists them
+        pairs = sorted({(child, parent) for child, parent in given if parent.name})
         check_acyclic(pairs, lambda term: term.name)
         self.terms = sorted({term for pair in pairs for term in pair}.union(map(as_term, alone)))
         if not self.terms:
