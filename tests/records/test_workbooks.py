@@ -1,6 +1,7 @@
 """Workbooks. LibreOffice wrote the files in `libreoffice/`, all from one; `stray.*` add an x at IV65536."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -140,6 +141,15 @@ def test_a_far_cell_costs_no_memory(tmp_path, place):
 @pytest.mark.parametrize("name", ["stray.xls", "stray.ods"])
 def test_a_far_cell_in_the_other_formats(name):
     assert capped(SAVED / name).count("definition holds the spreadsheet error") == 1  # of the last row, so all are read
+
+
+def test_a_strict_workbook_with_a_far_cell_is_not_called_empty(tmp_path):
+    with zipfile.ZipFile(SAVED / "stray.xlsx") as saved, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as strict:
+        for name in saved.namelist():
+            pattern = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+            strict.writestr(name, re.sub(pattern, rb"purl.oclc.org/ooxml/\1/", saved.read(name)))
+    with pytest.raises(DataError, match="Strict Open XML"):
+        glossary(tmp_path / "a.xlsx")
 
 
 @linux

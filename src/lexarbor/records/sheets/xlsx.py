@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
+from lexarbor.errors import DataError
 from lexarbor.records.sheets.sheet import MAX_TEXT, ErrorText, Line, Sheet, collected, open_archive, value_text
 
 EMPTY_CELLS = 4_000_000
@@ -102,6 +103,8 @@ def _read_cells(path: Path) -> list[Sheet]:
         warnings.catch_warnings(action="ignore"),  # of features that would be lost if the workbook were saved
         closing(openpyxl.load_workbook(path, read_only=True, keep_links=False)) as book,
     ):
+        if not book.worksheets:  # openpyxl finds none in that format
+            raise DataError("it may be in the Strict Open XML format; save it again as an ordinary .xlsx")
         return [
             _parsed(book, sheet) if sheet.sheet_state == "visible" else Sheet(sheet.title, hidden=True)
             for sheet in book.worksheets
