@@ -1,6 +1,7 @@
 """Workbooks. LibreOffice wrote the files in `libreoffice/`, all from one; `stray.*` add an x at IV65536."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -112,6 +113,14 @@ def test_every_sheet_is_read_or_named(tmp_path, caplog):
     assert "all are read: 'A', 'B'" in caplog.text and caplog.text.rstrip().endswith("definition: 'Notes', 'C'")
 
 
+@pytest.mark.parametrize("header", [["Term", "Meaning"], ["词语"]])
+def test_a_sheet_that_explains_the_columns_is_no_table(tmp_path, caplog, header):
+    notes = [["Column", "What it holds"], ["Term", "the headword"], ["Note", "anything"]]
+    path = book(tmp_path / "a.xlsx", Notes=notes, A=[header, ["dog"]])
+    assert [row.text("term") for row in read_rows(path, ["term"], ["definition"])] == ["dog"]
+    assert "header with term: 'Notes'" in caplog.text
+
+
 def test_a_sheet_of_notes_is_no_table_where_no_column_is_required(tmp_path):
     path = book(tmp_path / "a.xlsx", A=[["id", "word"], ["1", "a"]], Notes=[["Exported"], ["on Monday"]])
     assert [row.values for row in read_rows(path, (), ["id", "word"])] == [{"id": "1", "word": "a"}]
@@ -132,6 +141,15 @@ def test_a_far_cell_costs_no_memory(tmp_path, place):
 @pytest.mark.parametrize("name", ["stray.xls", "stray.ods"])
 def test_a_far_cell_in_the_other_formats(name):
     assert capped(SAVED / name).count("definition holds the spreadsheet error") == 1  # of the last row, so all are read
+
+
+def test_a_strict_workbook_with_a_far_cell_is_not_called_empty(tmp_path):
+    with zipfile.ZipFile(SAVED / "stray.xlsx") as saved, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as strict:
+        for name in saved.namelist():
+            pattern = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+            strict.writestr(name, re.sub(pattern, rb"purl.oclc.org/ooxml/\1/", saved.read(name)))
+    with pytest.raises(DataError, match="Strict Open XML"):
+        glossary(tmp_path / "a.xlsx")
 
 
 @linux

@@ -63,7 +63,7 @@ def _bitext(
         raise UsageError("give --source and --target, or one file with both sides as --input")
     first, _, second = (columns or "").partition(",")
     files, sides = Inputs(encoding, None, path, target), (first.strip(), second.strip()) if columns else None
-    return Bitext(files.file(path), files.optional(target), sides, None if target else files.encoding(path))
+    return Bitext(files.file(path), files.optional(target), sides)
 
 
 @app.command()
@@ -265,8 +265,10 @@ def ner_train(
     encoding: Encoding = None,
 ) -> None:
     """Train a CRF on --input, or else on People's Daily."""
+    from lexarbor.model_output import check_model_output
     from lexarbor.senses import SenseModel, ner
 
+    check_model_output(output, ner.crf.KIND, [input])
     senses, settings = SenseModel(model), ner.Settings(features, tagger, dense, iterations)
     labelled = Inputs(encoding, None, input).optional(input)
     sentences = ner.read_labelled(labelled) if labelled else ner.peoples_daily("train", data)

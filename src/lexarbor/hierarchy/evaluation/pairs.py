@@ -126,7 +126,9 @@ def _run(
 
 
 def _check(options: Options) -> None:
-    require("train", *("gensim", "sklearn") * options.slides, *("matplotlib",) * bool(options.plots))
+    require("train", *("sklearn",) * options.slides, *("matplotlib",) * bool(options.plots))
+    if options.slides and not options.vectors:
+        require("skipgram", "gensim")
 
 
 def _chinese_text(data: StrPath | None) -> Iterator[str]:
@@ -170,6 +172,7 @@ def fd(scorer: PairScorer, options: Options) -> Table:
     )
     table.rows = [[name, *([None] * 5 if rows is None else rows.mean(0).tolist())] for name, rows in results.items()]
     table.notes = [*(slides.notes() if slides else []), "The folds share their terms, though not their pairs."]
+    table.notes.append("This is no clean test of the bundled model: its graphs hold 322 of the 728 true pairs.")
     return table
 
 
