@@ -1,4 +1,4 @@
-"""Kill `grow` and the server at random moments, and check the lexicon after each.
+"""Kill `grow`, the server and the migration from format 1 at random moments, and check the lexicon after each.
 
     python benchmarks/lexicon_crashes.py [KILLS]
 
@@ -8,6 +8,7 @@ extra and httpx.
 
 import random
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -25,7 +26,8 @@ from lexarbor.lexicon import Lexicon, Sense
 from lexarbor.records import write_rows
 
 LEXARBOR = [sys.executable, "-m", "lexarbor"]
-ROWS = 60
+ROWS, OLD_ENTRIES = 60, 3000
+FORMAT_1 = Path(__file__).parents[1] / "tests" / "lexicon" / "fixtures" / "format-1-reviewed.db"
 
 
 def start_grow(path, group):
@@ -96,8 +98,38 @@ def trial(path, kill, count):
     return kill.__name__.removeprefix("kill_"), count, sum(in_write), sum(sound), len(acknowledged), max(lost)
 
 
+def migrations(folder, count):
+    """A lexicon that 0.1.0 wrote, with copies of an entry. An edit is lost if an entry or its history differs."""
+
+    def contents(lexicon):
+        return [(sense, lexicon.history(sense.id)) for sense in lexicon]
+
+    with closing(sqlite3.connect(old := shutil.copy(FORMAT_1, folder / "old.db"))) as db, db:
+        others = ", ".join(name for _, name, *_ in db.execute("PRAGMA table_info(entries)").fetchall()[2:])
+        copy = f"INSERT INTO entries (id, {others}) SELECT ?, {others} FROM entries WHERE n = 1"
+        db.executemany(copy, [(f"copy{number}",) for number in range(OLD_ENTRIES)])
+    start = time.monotonic()
+    scratch = Lexicon(old, scratch=True)
+    whole, expected, moments, results = time.monotonic() - start, contents(scratch), random.Random(0), []
+    while len(results) < count:
+        path = Path(shutil.copy(old, folder / "migrated.db"))
+        with subprocess.Popen([*LEXARBOR, "lexicon", "show", path], stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None and not journal(path).exists():
+                time.sleep(0.001)
+            time.sleep(moments.uniform(0, 1.2 * whole))
+            process.kill()
+        in_write = journal(path).exists()
+        with Lexicon(path) as lexicon, closing(sqlite3.connect(path)) as db:
+            sound = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            lost = sum(one != other for one, other in zip(contents(lexicon), expected, strict=True))
+        results += [(in_write, sound, lost)] * (process.returncode != 0)
+    in_write, sound, lost = zip(*results, strict=True)
+    return "migration", count, sum(in_write), sum(sound), None, max(lost)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         count = int(sys.argv[1]) if sys.argv[1:] else 50
         table = [trial(Path(folder) / f"{kill.__name__}.db", kill, count) for kill in (kill_grow, kill_server)]
+        table.append(migrations(Path(folder), count))
     print_table(("killed", "times", "during a write", "opens and is sound", "edits acknowledged", "lost"), table)

@@ -1,9 +1,9 @@
 """Bringing a vocabulary and getting it back: what is kept, what moves, and what it costs.
 
-    LEXARBOR_DATA=DIR python benchmarks/lexicon_vocabularies.py FOLDER [kept] [added[=SIZE]] [large[=SIZE]] [scale[=SIZE]]
+    LEXARBOR_DATA=DIR python benchmarks/lexicon_vocabularies.py FOLDER [kept[=FILE]] [placed] [added] [large] [scale]
 
-`kept` reads DIR/taxonomies/published, and checks exports with rdflib and fastobo. Times are CPU seconds of whole
-commands on one thread.
+`kept` reads DIR/taxonomies/published, and checks exports with rdflib and fastobo. The last three take
+a size, as in `scale=20000`. Times are CPU seconds of whole commands on one thread.
 """
 
 import lzma
@@ -13,11 +13,12 @@ import shutil
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from lexicon_speed import ONE_THREAD, imported, run
 
 from lexarbor.cli.common import print_table
-from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
+from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file, placing
 from lexarbor.lexicon.formats import EXTENSIONS, VOCABULARIES, vocabulary_format
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
 from lexarbor.records import Row, write_rows
@@ -47,7 +48,12 @@ def statements(path):
     if path.suffix == ".obo":
         import fastobo
 
-        document = fastobo.load(str(path))
+        try:
+            document = fastobo.load(str(path))
+        except SyntaxError:  # as some are published
+            print(f"fastobo refuses {path.name}, so its frames' lines are compared")
+            frames = [frame.strip().splitlines() for frame in path.read_text(encoding="utf-8").split("\n[")]
+            return Counter((frame[1], line) for frame in frames for line in frame[1:] if line)
         clauses = [("header", str(clause)) for clause in document.header]
         return Counter(clauses + [(str(frame.id), str(clause)) for frame in document for clause in frame])
     import rdflib
@@ -66,10 +72,10 @@ def statements(path):
     return Counter(tuple(map(name, triple)) for triple in graph)
 
 
-def kept(folder):
+def kept(folder, pattern="*"):
     rows = []
     terms = [Row(row_of(synset), "new", 1) for synset in random.Random(0).sample(nouns(20_000), NEW)]
-    for packed in sorted((Path(os.environ["LEXARBOR_DATA"]) / "taxonomies" / "published").glob("*.xz")):
+    for packed in sorted((Path(os.environ["LEXARBOR_DATA"]) / "taxonomies" / "published").glob(f"{pattern}.xz")):
         (source := folder / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
         import_file(lexicon := Lexicon(None), packed)
         outcome = grow(lexicon, terms, threads=1)
@@ -92,6 +98,45 @@ def kept(folder):
         "changes on re-import",
     )
     print_table(header, rows, digits=1)
+
+
+def placed(folder, size=2000):
+    """Whether it helps to arrange new terms with their neighbours after `attach` has placed each alone."""
+    synsets, rng, children = {synset.id: synset for synset in nouns(size)}, random.Random(0), {}
+    for synset in list(synsets.values())[1:]:
+        children.setdefault(synset.hypernyms[0], []).append(synset.id)
+
+    def rows(ids):
+        return [Row({"id": id, **row_of(synsets[id])}, "terms", 1) for id in synsets if id in ids]
+
+    def right(sense):
+        return any(parent.removeprefix("wn:") in synsets[sense.id].hypernyms for parent in sense.parents)
+
+    # A vocabulary gets twenty small families at once: a parent and its children.
+    heads = rng.sample([id for id, below in children.items() if len(below) <= 4 and not children.keys() & below], 20)
+    families = {*heads, *(id for head in heads for id in children[head])}
+    concepts = [
+        Concept(f"wn:{s.id}", {"en": s.words}, {"en": s.definition}, tuple(f"wn:{id}" for id in s.hypernyms[:1]))
+        for s in synsets.values()
+        if s.id not in families
+    ]
+    (source := folder / "nouns.obo").write_bytes(vocabulary_format("obo").write(concepts, Header("wn"), ".obo"))
+    import_file(vocabulary := Lexicon(None), source)
+    # A grown lexicon gets ten terms at a time, about half of which are the parents of old entries.
+    late = sorted({*rng.sample(sorted(children.keys() & synsets), 50), *rng.sample(sorted(synsets), 50)})
+    rng.shuffle(late)
+    grow(grown := Lexicon(None), rows(synsets.keys() - late), threads=1)
+    tens = [late[start : start + NEW] for start in range(0, len(late), NEW)]
+
+    table = []
+    for name, lexicon, batches in (("a vocabulary", vocabulary, [families]), ("a grown lexicon", grown, tens)):
+        for method, least in (("attach alone", 2), ("grow", placing.TO_NEW_PARENT)):
+            with patch.object(placing, "TO_NEW_PARENT", least), lexicon.copy() as copy:
+                changes = [change for ids in batches for change in grow(copy, rows(ids), threads=1).changes]
+            added, moved = ([c for c in changes if bool(c.before) == old] for old in (False, True))
+            counts = (sum(right(c.after) for c in added), len(moved), sum(right(c.after) for c in moved))
+            table.append((name, method, len(added), *counts, sum(right(c.before) for c in moved)))
+    print_table(("added to", "by", "terms", "right parent", "old ones moved", "now right", "were right"), table)
 
 
 def added(folder, size=3200):
@@ -146,8 +191,8 @@ def scale(folder, size=100_000):
 
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    parts = {part.__name__: part for part in (kept, added, large, scale)}
+    parts = {part.__name__: part for part in (kept, placed, added, large, scale)}
     (home := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
     for chosen in sys.argv[2:] or parts:
         name, *sizes = chosen.split("=")
-        parts[name](home, *map(int, sizes))
+        parts[name](home, *(int(size) if size.isdecimal() else size for size in sizes))

@@ -170,9 +170,8 @@ def test_old_files_and_model_output_do_not_undo_decisions(lexicon, tmp_path):
 
 
 def test_bad_rows_are_named_and_the_others_saved(lexicon, tmp_path):
-    text = (
-        "id,word,kdml,parents\nx,ex,{a,\ny,why,{a|甲},person\ny,other,,\nrun,zebra,,\nperson,person,,y\nz,zed,,nobody\n"
-    )
+    text = "id,word,kdml,parents\nx,ex,{a,\ny,why,{a|甲},person\ny,other,,\nrun,zebra,,\n"
+    text += "person,person,,y\nz,zed,,nobody\npupil,pupil,,\n"
     _, outcome = imported(tmp_path / "a.csv", text, lexicon)
     causes = [
         "2: bad KDML",

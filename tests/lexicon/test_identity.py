@@ -223,7 +223,7 @@ def test_a_unit_is_not_its_capital(write):
 
 def test_synonyms_have_a_column(write):
     rows = '"acid, acetic","ethanoic acid, E260",an acid\nDMF,"N,N-dimethylformamide; amide, formic",a solvent\n'
-    import_file(lexicon := Lexicon(None), write("word,synonyms,definition\n" + rows))
+    import_file(lexicon := Lexicon(None), write("term,synonyms,definition\n" + rows))
     assert [sense.words for sense in lexicon] == [
         ("acid, acetic", "ethanoic acid", "E260"),
         ("DMF", "N,N-dimethylformamide", "amide, formic"),

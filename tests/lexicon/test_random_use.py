@@ -95,8 +95,10 @@ class Use:
         self.serial += 1
         others = [other.id for other in self.lexicon if other.id != sense.id]
         return self.rng.choice([
-            ("status", "accepted" if sense.kdml else "rejected"), ("status", "rejected"), ("kdml", f"{{mine{self.serial}}}"),
-            ("definition", f"as a person put it, take {self.serial}"), ("words", (f"renamed{number(sense)}x{self.serial}",)),
+            ("status", "accepted" if sense.kdml else "rejected"), ("status", "rejected"),
+            ("kdml", f"{{mine{self.serial}}}"),
+            ("definition", f"as a person put it, take {self.serial}"),
+            ("words", (f"renamed{number(sense)}x{self.serial}",)),
             ("parents", tuple(self.rng.sample(others, min(len(others), self.rng.randrange(2))))),
         ])  # fmt: skip
 

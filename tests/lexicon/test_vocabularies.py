@@ -222,6 +222,18 @@ def test_a_vocabulary_takes_over_a_term_that_it_now_has(zoo, write, exported):
     assert len(list(exported(zoo).subjects(SKOS.prefLabel, rdflib.Literal("puppy", "en-GB")))) == 1
 
 
+def test_a_term_that_the_vocabulary_has_is_pointed_out(zoo, write, caplog):
+    assert grow(zoo, write("word,definition\ndog,\nfish,to catch fish\n")).added == 1
+    assert "the vocabulary has them: dog" in caplog.text and "that the vocabulary has: fish" in caplog.text
+
+
+def test_a_new_term_outlives_its_rejected_parent(zoo, write, exported):
+    grow(zoo, write(NEW))
+    exported(zoo)
+    zoo.reject(zoo.entry("sparrow").id)
+    assert exported(zoo).value(V.c8, SKOS.broader) == V.c3
+
+
 def test_two_vocabularies_come_back_apart(zoo, write, exported):
     tools = skos([("tool", "Gerät", "a thing to work with", None)]).replace("/v/", "/tools/")
     import_file(zoo, write(tools, "tools.ttl"))

@@ -72,7 +72,7 @@ def export_lexicon(
         if base or licence:
             raise UsageError(f'{alike[0].name} keeps its own IRIs and licence; for a new file, add --source ""')
         back = Return(lexicon, alike[0], every, left_out)
-        content, count = back.content(_lifted(senses, every, left_out, back.ids), trees, reviewed, format_of(path))
+        content, count = back.content(_lifted(senses, every, left_out, back.own), trees, reviewed, format_of(path))
         write_bytes(path, content, [lexicon.path])
     else:
         if alike:

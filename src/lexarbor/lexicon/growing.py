@@ -1,5 +1,6 @@
 """Filling a lexicon from a glossary: entries, then their trees, then their parents."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -13,11 +14,12 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.drafting import Draft, drafter, entry_of
 from lexarbor.lexicon.formats import table
+from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.importing import merge_file
 from lexarbor.lexicon.incoming import GLOSSARY, Incoming, Record
 from lexarbor.lexicon.languages import SIDE_BY_SIDE, clean_tag, primary
 from lexarbor.lexicon.merge import Merge
-from lexarbor.lexicon.report import Outcome
+from lexarbor.lexicon.report import Outcome, some
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
 from lexarbor.models import model_for_workers
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 
 FIRST_CHUNK, CHUNK = 256, 4096  # a small one first, so that there is soon something to see
 MOST_TRANSLATIONS = 5
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[str, int, int], object]
 """Told the stage, and how many of how many entries are done. An exception from it stops the work cleanly."""
@@ -115,12 +119,24 @@ class _Growth:
                 old = merge.matches[id].old
                 if new.status == "predicted" and (new != old or not new.kdml):
                     work[id] = old, new
+            self._warn_of_concepts(merge)
             with self.lexicon.transaction():
                 merge.remember(merge.new.keys() - work.keys(), self.run)
         for sense in self.lexicon.undrafted(refresh, imported):
             old, new = work.get(sense.id, (sense, sense))
             work[sense.id] = old, new
         return list(work.values())
+
+    def _warn_of_concepts(self, merge: Merge) -> None:
+        """A term that the vocabulary has already is seldom meant as a new one."""
+        if self.lexicon.vocabularies():
+            old = [match.old.name for match in merge.matches.values() if match.old and match.old.status == "imported"]
+            new = [sense.name for id, sense in merge.new.items() if not merge.matches[id].old]
+            again = [name for name in new if any(s.status == "imported" for s in self.lexicon.spelled(folded(name)))]
+            if old:
+                log.warning("not added, since the vocabulary has them: %s", some(old))
+            if again:
+                log.warning("added as other senses of words that the vocabulary has: %s", some(again))
 
     def draft(
         self, work: Work, threads: int | None, scheduler: str | None, progress: Callable[[int, int], object]

@@ -197,8 +197,6 @@ class Identity:
             self._load_histories(ids)
         entries = [id for id in self.stored if id in ids]
         states = [self.stored[id] for id in entries] + [v for id in entries if past for v in self.versions(id)[1:]]
-        if self.file.content and self.file.source.title:  # a bare label may mean anything in another vocabulary
-            waiting = [m for m in waiting if m.record.sense.definition or m.record.exported]
         for of_record, of_entry in keys:
             index = defaultdict(list)
             for state in states:
@@ -208,9 +206,18 @@ class Identity:
                 sense = match.record.sense
                 if not match.old and (key := of_record(sense)):
                     free = (state for state in index.get(key, ()) if state.id not in self._claimed)
-                    if found := next((state for state in free if _compatible(sense, state)), None):
+                    if found := next((state for state in free if self._fits(match.record, state)), None):
                         self._claim(match, found.id)
                         match.by_content = True
+
+    def _fits(self, record: Record, state: Sense) -> bool:
+        given = record.sense
+        # A concept's bare label is no proof that it means what a defined entry or another concept does.
+        unproved = self.file.content and not (given.definition and state.definition)
+        if unproved and (state.definition or self.stored[state.id].status == "imported"):
+            return False
+        pairs = ((given.pos, state.pos), (given.group, state.group))
+        return all(one == other or not (one and other) for one, other in pairs)
 
     def _refuse_clashes(self, sources: list[str]) -> None:
         def clashes(match: Match) -> bool:
@@ -274,11 +281,6 @@ def agreement(given: Sense, stored: Sense) -> Agreement:
 def _forms(word: str) -> set[str]:
     form = folded(word)
     return {form, bare := form.rstrip(".。"), bare + ".", bare + "。"}
-
-
-def _compatible(given: Sense, stored: Sense) -> bool:
-    pairs = ((given.pos, stored.pos), (given.group, stored.group))
-    return all(one == other or not (one and other) for one, other in pairs)
 
 
 def _content(sense: Sense) -> Hashable:

@@ -5,12 +5,14 @@ A tag is BCP 47. Under the tag "" are texts for which their file stated none.
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from lexarbor.errors import DataError
 from lexarbor.text import has_han, language_tag
 
 Labels = Mapping[str, tuple[str, ...]]
 
+UNDETERMINED = "und"
 SIDE_BY_SIDE = {"en", "zh"}
 """HowNet lists a sense's English and Chinese words together, and their scripts tell them apart."""
 
@@ -19,20 +21,24 @@ _SYNONYMS = {"eng": "en", "cmn": "zh", "zho": "zh"}
 
 
 def clean_tag(text: str) -> str:
-    """A tag in its usual case, such as `en-US` or `zh-Hans`. `und` is no tag."""
-    tag = text.strip().lower().replace("_", "-")
-    if tag in ("", "und"):
-        return ""
-    if not _TAG.fullmatch(tag):
+    """A tag that a person typed."""
+    if (tag := usual_case(text)) and not _TAG.fullmatch(tag.lower()):
         raise DataError(f"{text!r} is not a language tag such as en, de or zh-Hans")
-    first, *rest = tag.split("-")
-    for place, part in enumerate(rest):
+    return tag
+
+
+@lru_cache(maxsize=1000)
+def usual_case(tag: str) -> str:
+    """`EN_us` as `en-US`. A tag that says nothing is ""."""
+    first, *rest = tag.strip().lower().replace("_", "-").split("-")
+    for place, part in enumerate(rest if len(first) > 1 else ()):
         if len(part) == 1:  # extensions and private use stay in lower case
             break
         rest[place] = part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
-    return "-".join([first, *rest])
+    return "" if first == UNDETERMINED and not rest else "-".join([first, *rest])
 
 
+@lru_cache(maxsize=1000)
 def primary(tag: str) -> str:
     language = tag.partition("-")[0]
     return _SYNONYMS.get(language, language)

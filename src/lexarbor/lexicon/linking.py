@@ -89,8 +89,10 @@ class Linker:
 
 
 def _listed(row: Row) -> list[str]:
+    """Whatever in a row's cells may be a parent's id."""
     try:
-        return [*row.items("parents"), row.text("parents"), row.text("parent_words")] if "parents" in row.values else []
+        typed = [column for column in ("parents", "parent_words") if isinstance(row.values.get(column), str)]
+        return [*row.items("parents"), *(word for column in typed for word in words_of(row, column))]
     except DataError:  # reported when the row's turn comes
         return []
 

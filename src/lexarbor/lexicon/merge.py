@@ -10,7 +10,7 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon import updating
 from lexarbor.lexicon.checks import cycle_error
 from lexarbor.lexicon.core import Lexicon
-from lexarbor.lexicon.decisions import moved, part, part_of
+from lexarbor.lexicon.decisions import part, part_of
 from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
 from lexarbor.lexicon.identity import Identity, Match
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
@@ -100,14 +100,15 @@ class Merge:
         exported_ids = (self.matches[id].record.entry or id if id in self.matches else id for id in parents)
         return has_parents(record.stamp, exported_ids)
 
-    def _given(self, record: Record, parents: Parents | None) -> Sense:
-        """The record as an entry, with its parents."""
-        sense = record.sense
+    def _given(self, match: Match, parents: Parents | None) -> Sense:
+        """The record as an entry."""
+        record, sense = match.record, match.record.sense
+        placing: dict[str, Any] = {"parents": parents, "parents_by": sense.parents_by or "source" * bool(parents)}
         if parents is None:
-            return replace(sense, parent_score=None, parents_by="") if sense.parents_by else sense
-        if record.stamp and not self._as_exported(record, parents):
-            return moved(sense, parents)
-        return replace(sense, parents=parents, parents_by=sense.parents_by or ("source" if parents else ""))
+            placing = {"parent_score": None, "parents_by": ""}
+        elif record.stamp and not self._as_exported(record, parents):
+            placing |= {"parent_score": None, "parents_by": "person"}
+        return replace(sense, id=match.id, source=self.source.name, **placing)
 
     def _added(self, match: Match) -> Sense:
         record = match.record
@@ -118,7 +119,7 @@ class Merge:
         except DataError as error:  # it is added all the same, since other rows may name it
             self._fail(match, error)
             parents = None
-        return replace(self._given(record, parents), id=match.id, source=self.source.name)
+        return self._given(match, parents)
 
     def _updated(self, match: Match, old: Sense) -> Sense:
         record, format = match.record, self.file.source.format
@@ -139,7 +140,7 @@ class Merge:
             return self._corrected(record, old, match.base, values)
         if match.by_content and not record.stamp:  # what else differs is how it was typed
             values = {name: value for name, value in values.items() if _adds_to(old, name, value)}
-        given, earlier = self._given(record, parents), self.identity.versions(old.id, undone=False)[1:]
+        given, earlier = self._given(match, parents), self.identity.versions(old.id, undone=False)[1:]
         if format == TABLE and not record.stamp:
             return updating.with_extra(updating.typed(old, given, values, earlier), given.extra)
         if not (record.exported or match.by_content or "person" in (old.text_by, old.tree_by)):

@@ -16,6 +16,8 @@ from lexarbor.lexicon.sense import APPROVED, Author, Sense
 
 _COLUMNS = """id, words, pos, definition, kdml, confidence, model, status, parents, parent_score, placed, error, extra,
 revision"""
+_NOW_READ = ("language", "synonyms", "decided_by", "stamp")
+"""Columns that format 1 only carried along."""
 
 
 def migrate(db: sqlite3.Connection) -> None:
@@ -72,14 +74,10 @@ def _sense(row: Sequence[Any]) -> tuple[Sense, bool]:
     id, words, pos, definition, kdml, confidence, model, status, parents, score, placed, error, extra, revision = row
     words, parents, extra = json.loads(f"[{words},{parents},{extra}]")
     language = ""
-    for name in ("language", "decided_by", "stamp"):  # columns that are now the lexicon's own
-        if name in extra:
-            with suppress(DataError):
-                language = clean_tag(str(extra[name])) if name == "language" else language
-            if name == "language" and language:
-                del extra[name]
-            else:
-                extra[f"input_{name}"] = extra.pop(name)
+    with suppress(DataError):
+        language = clean_tag(str(extra.get("language", "")))
+        extra.pop("language", None)
+    extra = {f"input_{name}" if name in _NOW_READ else name: cell for name, cell in extra.items()}
     sense = Sense(
         id, tuple(words), pos, definition, kdml, confidence, model, status, tuple(parents), score, error, extra,
         revision, language,

@@ -19,6 +19,9 @@ NEAR_PARENTS, NEAR_CHILDREN = 3, 6
 TO_NEW_PARENT = 0.5
 """The probability that it takes to put an entry under a new one, and not where it is or where `attach` puts it."""
 
+CHOSEN_SHARE = 0.5
+"""Of the links, how many must be people's or a source's for their habits to be learned. Its own guesses have none."""
+
 Link = tuple[float, str, str]
 """(score, child, parent)"""
 
@@ -129,15 +132,14 @@ class _Group:
 
     def propose(self, tree: bool) -> Proposal:
         if tree and sum(not sense.parents for sense in self.old.values()) != 1:
-            return Proposal(*self._among({id for id, sense in self.senses.items() if _free(sense)}, tree))
+            free = {id for id, sense in self.senses.items() if _free(sense)}
+            return Proposal([link for link in self._built(self.terms, tree) if link[1] in free], free)
         if len(self.old) < len(self.new) and not any(sense.status == "imported" for sense in self.old.values()):
             # A guess at the whole says more than the few entries that are there.
             links, new = self._built(self.terms, tree), set(self.new)
-            return Proposal([link for link in links if link[1] in new], new, self._moves(links, {}))
+            moves = self._moves([link for link in links if link[1] not in new])
+            return Proposal([link for link in links if link[1] in new], new, moves)
         return self._attached(tree)
-
-    def _among(self, free: set[str], tree: bool) -> tuple[list[Link], set[str]]:
-        return [link for link in self._built(self.terms, tree) if link[1] in free], free
 
     def _built(self, ids: Iterable[str], tree: bool = False) -> list[Link]:
         terms, scorer = [self.terms[id] for id in ids], self.scorer
@@ -151,9 +153,10 @@ class _Group:
     def _attached(self, tree: bool) -> Proposal:
         terms, old = self.terms, self.old
         edges = [(terms[id], terms[parent]) for id, sense in old.items() for parent in sense.parents if parent in terms]
-        # A model has no habits to learn from its own guesses.
-        chosen = sum(not _free(sense) for sense in old.values() if sense.parents)
-        taxonomy = hierarchy.Taxonomy(edges, [terms[id] for id in old], self.scorer, learn=2 * chosen > len(edges) / 2)
+        chosen = sum(len(sense.parents) for sense in old.values() if not _free(sense))
+        taxonomy = hierarchy.Taxonomy(
+            edges, [terms[id] for id in old], self.scorer, learn=chosen > CHOSEN_SHARE * len(edges)
+        )
         new = [terms[id] for id in self.new]
         places = dict(zip(self.new, taxonomy.attach(new, NEAR_PARENTS), strict=True))
         links = [
@@ -166,16 +169,12 @@ class _Group:
             below = [term.id for found in taxonomy.likely_children(new, NEAR_CHILDREN) for term in found]
             movable = [id for id in below if _free(self.senses[id])]
             near |= {*movable, *(parent for id in movable for parent in self.senses[id].parents if parent in terms)}
-        moves = self._moves(self._built(near.union(self.new)), {id: score for score, id, _ in links})
+        moves = self._moves(self._built(near.union(self.new)))
         return Proposal(links, set(self.new), moves)
 
-    def _moves(self, links: list[Link], attached: dict[str, float]) -> list[Link]:
+    def _moves(self, links: list[Link]) -> list[Link]:
         new = set(self.new)
-        return [
-            (score, child, parent)
-            for score, child, parent in links
-            if parent in new and score >= TO_NEW_PARENT and (child not in new or attached)
-        ]
+        return [(score, child, parent) for score, child, parent in links if parent in new and score >= TO_NEW_PARENT]
 
 
 def trusted(links: list[Link], size: int) -> list[Link]:

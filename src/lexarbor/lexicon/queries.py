@@ -61,6 +61,7 @@ class Queries(Store):
             [sense] if (sense := self.get(name)) else self.spelled(folded(name)) or self.spelled(folded(name), False)
         )
         found = [sense for sense in found if sense.status != "rejected"] or found
+        found = [sense for sense in found if not sense.deprecated] or found
         found = [sense for sense in found if name in sense.words] or found  # mW, where there is MW too
         if not found:
             raise NotFoundError(f"no entry has the id or word {name!r}")
@@ -149,7 +150,7 @@ class Queries(Store):
 
     def children(self, id: str | None = None, limit: int | None = None, offset: int = 0) -> list[Sense]:
         """The entries directly below one, or the roots; those with most children first."""
-        where = ("id IN (SELECT child FROM edges WHERE parent = ?)", id) if id else (_ROOT,)
+        where = ("id IN (SELECT child FROM edges WHERE parent = ?)", id) if id else (f"{_ROOT} AND NOT deprecated",)
         clauses = f"WHERE {where[0]} AND {KEPT} ORDER BY {_CHILDREN} DESC, {_ORDERS['word']} LIMIT ? OFFSET ?"
         return self._select(clauses, *where[1:], -1 if limit is None else limit, offset)
 

@@ -73,10 +73,17 @@ class Return:
         self._written = self.own.keys() | {sense.id for sense in new}
         return new
 
-    def _hangs_elsewhere(self, sense: Sense) -> bool:
-        while self.elsewhere and sense.parents and sense.id not in self.own and sense.id not in self.elsewhere:
+    def _concept_above(self, sense: Sense) -> str:
+        """The nearest ancestor that is a concept of any vocabulary, if there is one."""
+        while sense.id not in self.own and sense.id not in self.elsewhere:
+            if not sense.parents:
+                return ""
             sense = self.every[next((parent for parent in sense.parents if parent in self.own), sense.parents[0])]
-        return sense.id in self.elsewhere and sense.id not in self.own and not self._extends
+        return sense.id
+
+    def _hangs_elsewhere(self, sense: Sense) -> bool:
+        above = self._concept_above(sense) if self.elsewhere and not self._extends else ""
+        return bool(above) and above not in self.own
 
     @property
     def _extends(self) -> bool:
@@ -87,10 +94,16 @@ class Return:
         self._made_up: dict[str, str] = {}
         if nameless := [sense for sense in senses if sense.id not in self.ids]:
             labels, taken = [sense.name for sense in nameless], {*self.entries, *self.elsewhere.values()}
-            more = {"pos": [sense.pos for sense in nameless]} if self.source.format == "lmf" else {}
-            keys = self.vocabulary.new_ids(labels, taken, **more)
+            keys = self.vocabulary.new_ids(labels, taken, **self._id_hints(nameless))
             self._made_up = {key: sense.id for key, sense in zip(keys, nameless, strict=True)}
             self.ids |= {id: key for key, id in self._made_up.items()}
+
+    def _id_hints(self, senses: Sequence[Sense]) -> dict[str, list[str]]:
+        """A wordnet's ids may end in the part of speech, and an ontology's branches have prefixes of their own."""
+        if self.source.format == "lmf":
+            return {"pos": [sense.pos for sense in senses]}
+        above = [self._concept_above(sense) for sense in senses]
+        return {"parents": [self.ids.get(id, "") for id in above]} if self.source.format != "obo" else {}
 
     def _remember(self, content: bytes) -> None:
         try:
@@ -146,4 +159,8 @@ def _in_syntax(content: bytes, source: Source, suffix: str) -> bytes:
 
     document = syntax.parse(content, source.name, source.encoding)
     blank = syntax.blank_file(suffix, {prefix: iri for iri, prefix in document.prefixes.items() if prefix})
-    return content if type(blank) is type(document) and suffix != ".nt" else blank.revised({}, document.triples)
+    if type(blank) is type(document) and suffix != ".nt":
+        return content
+    if source.suffix in (".jsonld", ".json"):
+        log.warning("%s cannot hold named graphs: any that %s has are merged", suffix, source.name)
+    return blank.revised({}, document.triples)

@@ -60,9 +60,10 @@ class Sense:
     def __post_init__(self) -> None:
         if not (self.language or self.labels or self.definitions):
             object.__setattr__(self, "language", language_tag(self.definition or " ".join(self.words)))
-        if len(self.labels) != 1 or self.labels.get(self.language) != self.words:
+        # Most entries have one tag, which is their language or none.
+        if len(self.labels) != 1 or self.labels.get(self.language, self.labels.get("")) != self.words:
             object.__setattr__(self, "labels", with_words(self.labels, self.words, self.language))
-        if self.definitions.get(self.language) != self.definition:
+        if self.definitions.get(self.language, self.definitions.get("")) != self.definition:
             object.__setattr__(self, "definitions", with_definition(self.definitions, self.definition, self.language))
 
     @property

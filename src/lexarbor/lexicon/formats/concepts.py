@@ -10,14 +10,13 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import clean_kdml, clean_text, clean_words, cleaned
 from lexarbor.lexicon.formats.vocabulary import Concept, Vocabulary
 from lexarbor.lexicon.incoming import Record
-from lexarbor.lexicon.languages import primary, shown_tags
+from lexarbor.lexicon.languages import UNDETERMINED, primary, shown_tags
 from lexarbor.lexicon.provenance import attributed, clean_stamp
 from lexarbor.lexicon.sense import Sense, tagged_texts, text_fields
 from lexarbor.records import Row
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import language_tag
 
-UNDETERMINED = "und"
 SAMPLE = 200
 """How many texts tell the language of a vocabulary that states none."""
 

@@ -99,13 +99,22 @@ def _read(rows: Sequence[Row], source: Source, record_of: Callable[[Row], Record
 
 def _was_split(record: Record) -> bool:
     cell = record.row.values.get("word")
-    return len(record.sense.words) > 1 and isinstance(cell, str) and not cell.startswith('["') and _lists(record.row)
+    return isinstance(cell, str) and not cell.startswith('["') and _lists(record.row) and len(clean_words(cell)) > 1
 
 
 def _lists(row: Row) -> bool:
-    """Only a column that is named `word` lists synonyms, and only where they have no column of their own."""
+    """Only a column that is named `word` lists synonyms: `term`, `headword` and their like hold one."""
     header = (row.headers or {}).get("word", "word")
-    return column_key(header) in ("word", "words") and "synonyms" not in row.values
+    return column_key(header) in ("word", "words")
+
+
+def _synonyms(row: Row) -> Sequence[str]:
+    """Between semicolons if there are any, so that a synonym may hold a comma."""
+    if "revision" in row.values and "stamp" not in row.values and "parent_words" in row.values:
+        return ()  # an export of format 1, which only carried the column along
+    text = row.text("synonyms").replace("；", ";")
+    listed = isinstance(row.values.get("synonyms"), list) or text.startswith('["')
+    return text.split(";") if ";" in text and not listed else words_of(row, "synonyms")
 
 
 def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -113,9 +122,7 @@ def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any]
     values: dict[str, Any] = {}
     extra = {name: cell for name, cell in row.values.items() if name not in read and cell not in ("", None)}
     if "word" in row.values:
-        synonyms = words_of(row, "synonyms", whole=";" in row.text("synonyms"))
-        parts = [part for synonym in synonyms for part in synonym.split(";")]
-        values["words"] = clean_words([*words_of(row, "word", whole=not _lists(row)), *parts])
+        values["words"] = clean_words([*words_of(row, "word", whole=not _lists(row)), *_synonyms(row)])
     try:
         language = clean_tag(row.text("language")) or language
     except DataError:  # such as "English", which is the row's own business

@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import UNDETERMINED as UNDETERMINED
 from lexarbor.lexicon.languages import primary
-
-UNDETERMINED = "und"
+from lexarbor.lexicon.languages import usual_case as usual_case
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -21,18 +20,6 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
-
-
-@lru_cache(maxsize=1000)
-def usual_case(tag: str) -> str:
-    """`EN_us` as `en-US`. A tag that says nothing is ""."""
-    first, *rest = one_line(tag).lower().replace("_", "-").split("-")
-    plain = next((index for index, part in enumerate([first, *rest]) if len(part) == 1), len(rest) + 1)
-    cased = [
-        part if index >= plain else part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
-        for index, part in enumerate(rest, 1)
-    ]
-    return "" if first == UNDETERMINED and not rest else "-".join([first, *cased])
 
 
 def covers(tag: str, language: str) -> bool:
