@@ -189,11 +189,23 @@ def test_a_new_concept_follows_the_thesaurus(suffix):
     ])  # fmt: skip
     assert_states(revised, suffix, THESAURUS + """
         :c003 a skos:Concept ; skos:inScheme :s ; skos:prefLabel "cat"@en ; skos:altLabel "puss"@en ;
-            skos:definition "it purrs"@en ; skos:broader :c001 ; lexarbor:kdml "{a}" .
+            skos:definition "it purrs"@en ; skos:broader :c001 ; skos:notation "{a}"^^lexarbor:KDML .
         :c001 skos:narrower :c003 . :s skos:hasTopConcept :c004 .
         :c004 a skos:Concept ; skos:inScheme :s ; skos:topConceptOf :s ; skos:prefLabel "plant"@en .""")  # fmt: skip
     # JSON needs a comma after what was its last member.
     assert removed_lines(content.decode(), revised.decode()) in ([], ["-     }\n"] * (suffix == ".jsonld"))
+
+
+def test_another_thesaurus_gets_the_same_notation_and_keeps_its_identifiers_to_itself():
+    source = f':c1 a skos:Concept ; <{rdflib.DCTERMS.identifier}> "1" ; skos:notation "A1" .'
+    vocabulary = read(saved(source))
+    old = replace(vocabulary.concepts[0], kdml="{a}", provenance={"confidence": "0.5"})
+    new = Concept(V + "c2", provenance={"id": "cat", "status": "predicted"})
+    revised = vocabulary.revised([old, new])
+    assert_states(revised, ".ttl", source + """
+        :c1 skos:notation "{a}"^^lexarbor:KDML ; lexarbor:confidence "0.5"^^xsd:double .
+        :c2 a skos:Concept ; lexarbor:id "cat" ; lexarbor:status "predicted" .""")  # fmt: skip
+    assert read(revised).concepts == [old, new]
 
 
 @pytest.mark.parametrize("suffix", SYNTAXES)

@@ -9,6 +9,7 @@ from lexarbor.errors import DataError, UsageError
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _DECLARED = re.compile(rb"""<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
+_START_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 
 
 def stated_encoding(content: bytes, given: str | None = None) -> str:
@@ -37,6 +38,11 @@ def decoded(content: bytes, file: str, given: str | None) -> tuple[str, str]:
 
 def line_end(text: str) -> str:
     return match[0] if (match := re.search("\r\n?|\n", text)) else "\n"
+
+
+def end_of_tag(source: bytes, start: int) -> int:
+    """Where the XML start tag at `start` ends, which expat does not tell."""
+    return match.end() if (match := _START_TAG.match(source, start)) else start
 
 
 def spliced(source: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:

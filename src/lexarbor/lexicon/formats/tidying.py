@@ -1,15 +1,20 @@
-"""Concepts in the form that OBO and WN-LMF files hold, so that a given one compares with one that was read."""
+"""Concepts in the form that files hold, so that a given one compares with one that was read."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from lexarbor.errors import UsageError
 from lexarbor.lexicon.formats.vocabulary import Concept
-from lexarbor.lexicon.languages import UNDETERMINED as UNDETERMINED
-from lexarbor.lexicon.languages import primary
-from lexarbor.lexicon.languages import usual_case as usual_case
+from lexarbor.lexicon.languages import primary, usual_case
 
+OURS = "urn:lexarbor:vocabulary:"
+"""The namespace of the properties that hold `CARRIED` and provenance."""
+CARRIED = ("pos", "kdml", "ili")
+
+ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\\ud800-\udfff\ufffe\uffff]')
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -60,6 +65,12 @@ def tidied(concept: Concept, retag: Callable[[str], str], clean_definition: Call
         definitions=definitions,
         parents=tuple(dict.fromkeys(filter(None, concept.parents))),
     )
+
+
+def checked_base(base: str) -> str:
+    if not ABSOLUTE.match(base) or NOT_IN_IRI.search(base):
+        raise UsageError(f"--base {base}: not an IRI such as https://example.org/terms/")
+    return base
 
 
 def with_legal_ids(

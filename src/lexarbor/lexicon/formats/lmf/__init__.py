@@ -14,14 +14,9 @@ from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document
 from lexarbor.lexicon.formats.lmf.revising import PARTS_OF_SPEECH, Revision
 from lexarbor.lexicon.formats.lmf.words import legal_id
 from lexarbor.lexicon.formats.splicing import decoded, stated_encoding
-from lexarbor.lexicon.formats.tidying import (
-    UNDETERMINED,
-    commonest_language,
-    preferred_label,
-    usual_case,
-    with_legal_ids,
-)
+from lexarbor.lexicon.formats.tidying import commonest_language, preferred_label, with_legal_ids
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from lexarbor.lexicon.languages import UNDETERMINED, usual_case
 
 # The DTD demands an entry, so an empty one stands here until there is another.
 _EMPTY = """<?xml version="1.0" encoding="UTF-8"?>

@@ -6,6 +6,7 @@ from contextlib import suppress
 from xml.parsers import expat
 
 from lexarbor.errors import DataError
+from lexarbor.lexicon.formats.splicing import end_of_tag
 from lexarbor.lexicon.formats.tidying import printable
 
 MAX_DEPTH = 50
@@ -13,7 +14,6 @@ MAX_DEPTH = 50
 INSTRUCTION = "?lexarbor"
 """The tag under which a `<?lexarbor …?>` is found among an element's children."""
 
-_START_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""\s++([^\s=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _ENTITY = rb"&(?!#|(?:amp|lt|gt|quot|apos);)([^;]{0,40})"
 _ENTITY_IN_USE = re.compile(rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!DOCTYPE[^>]*>|" + _ENTITY, re.DOTALL)
@@ -128,10 +128,6 @@ def _spell(element: Element, source: bytes) -> None:
         child.before, done = source[done : child.start].decode(), child.end
     close = element.end if done == element.end else source.rindex(b"</", done, element.end)
     element.inside, element.foot = source[done:close].decode(), source[close : element.end].decode()
-
-
-def end_of_tag(source: bytes, start: int) -> int:
-    return match.end() if (match := _START_TAG.match(source, start)) else start
 
 
 def scan(source: bytes, file: str, depth: int, take: Callable[[Element, list[Element]], None]) -> str:

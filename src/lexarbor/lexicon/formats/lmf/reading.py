@@ -8,8 +8,10 @@ from typing import NamedTuple
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.lmf import elements, metadata
 from lexarbor.lexicon.formats.lmf.elements import Element
-from lexarbor.lexicon.formats.tidying import by_language, one_line, usual_case
+from lexarbor.lexicon.formats.splicing import end_of_tag
+from lexarbor.lexicon.formats.tidying import by_language, one_line
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import usual_case
 
 ROOT = "LexicalResource"
 DC = "https://globalwordnet.github.io/schemas/dc/"
@@ -127,7 +129,7 @@ class Document:
             if within.tag not in ("Lexicon", "LexiconExtension"):
                 self.others[element.tag] += 1
                 return
-            if (inside := elements.end_of_tag(self.source, within.start)) == within.end:
+            if (inside := end_of_tag(self.source, within.start)) == within.end:
                 raise self._error(within, f"a {within.tag} with nothing in it")
             self._within, self.dc = within, ancestors[0].get("xmlns:dc")
             language = usual_case(within.get("language"))

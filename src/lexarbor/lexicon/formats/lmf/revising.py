@@ -11,8 +11,9 @@ from lexarbor.lexicon.formats.lmf.elements import Element
 from lexarbor.lexicon.formats.lmf.layout import Draft
 from lexarbor.lexicon.formats.lmf.reading import HYPONYMS, NO_POS, Document, Lexicon
 from lexarbor.lexicon.formats.lmf.words import Word, Words
-from lexarbor.lexicon.formats.tidying import UNDETERMINED, covers, one_line, tagged_labels, tidied, usual_case
+from lexarbor.lexicon.formats.tidying import covers, one_line, tagged_labels, tidied
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import UNDETERMINED, usual_case
 
 PARTS_OF_SPEECH = frozenset("nvarstcpx")
 XML_ID = re.compile(r"[^\W\d][\w.\-·]*")

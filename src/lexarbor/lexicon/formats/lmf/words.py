@@ -12,7 +12,7 @@ from lexarbor.lexicon.formats.lmf.elements import Element
 from lexarbor.lexicon.formats.lmf.layout import Draft
 from lexarbor.lexicon.formats.lmf.metadata import xml_name
 from lexarbor.lexicon.formats.lmf.reading import LANGUAGE_TAG, Entry, Lexicon, Member
-from lexarbor.lexicon.formats.tidying import UNDETERMINED
+from lexarbor.lexicon.languages import UNDETERMINED
 
 RESPELLING = 0.6
 """Labels that share this much of their letters are spellings of one word; the cutoff of difflib's close matches."""

@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from lexarbor.errors import DataError, UsageError
+from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.ids import continue_ids
 from lexarbor.lexicon.formats.obo.clauses import quoted
 from lexarbor.lexicon.formats.obo.reading import parse
 from lexarbor.lexicon.formats.obo.revising import Revision
 from lexarbor.lexicon.formats.splicing import decoded
-from lexarbor.lexicon.formats.tidying import commonest_language, preferred_label, usual_case, with_legal_ids
+from lexarbor.lexicon.formats.tidying import checked_base, commonest_language, preferred_label, with_legal_ids
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from lexarbor.lexicon.languages import usual_case
 
 _DCTERMS = "http://purl.org/dc/terms/"
 _URL = r"https?://[A-Za-z][A-Za-z0-9.-]*(?:/[\w.~-]*)*(?:#[\w./~-]*)?"
@@ -70,9 +71,7 @@ def write(concepts: Sequence[Concept], header: Header, suffix: str = ".obo") -> 
     prefix = _prefix(header.name)
     lines = ["format-version: 1.4"]
     if header.base:
-        if not re.fullmatch(r'[A-Za-z][\w+.-]*:[^\x00-\x20<>"{}|^`\\]*', header.base):
-            raise UsageError(f"--base {header.base}: not an IRI such as https://example.org/terms/")
-        lines.append(f"idspace: {prefix} {header.base}")
+        lines.append(f"idspace: {prefix} {checked_base(header.base)}")
     lines.append(f"ontology: {prefix}")
     about = {"language": usual_case(header.language) or commonest_language(concepts), "license": header.licence}
     lines += [f"property_value: {_DCTERMS}{key} {quoted(value)} xsd:string" for key, value in about.items() if value]

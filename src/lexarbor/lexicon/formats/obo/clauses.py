@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from lexarbor.lexicon.formats.tidying import one_line, printable, usual_case
+from lexarbor.lexicon.formats.tidying import CARRIED, OURS, one_line, printable
+from lexarbor.lexicon.languages import usual_case
 
-OURS = "urn:lexarbor:vocabulary:"
-FIELDS = ("pos", "kdml", "ili")
 TRANSLATED_DEFINITION = "http://www.w3.org/2004/02/skos/core#definition"
 """A term has one `def`, so those in further languages are property values."""
 
@@ -81,7 +80,7 @@ def statement(tag: str, value: str, types: Mapping[str, tuple[str, str]]) -> Sta
         if name.startswith(OURS):
             text, rest = string(rest.lstrip())
             name = name.removeprefix(OURS)
-            return Statement("field" if name in FIELDS else "provenance", unquote(name), text, rest)
+            return Statement("field" if name in CARRIED else "provenance", unquote(name), text, rest)
         if name in (TRANSLATED_DEFINITION, "skos:definition") and (language := _language(rest)):
             text, rest = string(rest.lstrip())
             return Statement("def", language, clean_definition(text), rest)
@@ -155,4 +154,4 @@ def language_qualifier(tag: str) -> str:
 
 def property_name(kind: str, key: str) -> str:
     name = quote(key, safe="", errors="replace")
-    return OURS + (f"%{ord(name[0]):X}{name[1:]}" if kind == "provenance" and name in FIELDS else name)
+    return OURS + (f"%{ord(name[0]):X}{name[1:]}" if kind == "provenance" and name in CARRIED else name)

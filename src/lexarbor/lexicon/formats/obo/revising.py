@@ -9,8 +9,9 @@ from lexarbor.lexicon.formats.obo import clauses
 from lexarbor.lexicon.formats.obo.clauses import Statement, escaped_id, language_qualifier, quoted, unquoted
 from lexarbor.lexicon.formats.obo.reading import Document
 from lexarbor.lexicon.formats.splicing import line_end, spliced
-from lexarbor.lexicon.formats.tidying import covers, tagged_labels, tidied, usual_case
+from lexarbor.lexicon.formats.tidying import CARRIED, covers, tagged_labels, tidied
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import usual_case
 
 _TAGS = """id is_anonymous name namespace alt_id def comment subset synonym xref is_a intersection_of union_of
 equivalent_to disjoint_from relationship property_value is_obsolete"""
@@ -222,7 +223,7 @@ def _name(concept: Concept) -> tuple[str, str] | None:
 
 def _values(concept: Concept, kind: str) -> dict[str, str]:
     if kind == "field":
-        return {name: value for name in clauses.FIELDS if (value := getattr(concept, name))}
+        return {name: value for name in CARRIED if (value := getattr(concept, name))}
     return dict(concept.definitions if kind == "def" else concept.provenance)
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.terms import BLANK, NO_BASE, Node, Triple, nodes, relative
-from lexarbor.lexicon.formats.splicing import line_end
+from lexarbor.lexicon.formats.splicing import line_end, spliced
 
 _ODD_LABEL = re.compile(r"_:(?!\?|[A-Za-z][A-Za-z0-9_-]*\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -71,7 +71,10 @@ class Document(ABC):
     def revised(self, changes: Mapping[Triple, Triple | None], added: Sequence[Triple], near: str = "") -> bytes:
         """The file with each of `changes` replaced or removed, and with `added` in the graph that describes `near`."""
         try:
-            splices = sorted(self._splices(changes, added, near), key=lambda splice: splice[:2])
+            splices = [
+                (start, end, _SURROGATE.sub("\ufffd", text).replace("\n", self.newline))
+                for start, end, text in self._splices(changes, added, near)
+            ]
         except RecursionError:
             raise DataError(
                 f"{self.file or 'the vocabulary'}: a statement is nested too deeply to be written"
@@ -104,14 +107,7 @@ class Document(ABC):
         return splices
 
     def _spliced(self, splices: Sequence[Splice]) -> str:
-        parts, at = [], 0
-        for start, end, text in splices:
-            parts += [self._between(at, start), _SURROGATE.sub("\ufffd", text).replace("\n", self.newline)]
-            at = end
-        return "".join([*parts, self._between(at, None)])
-
-    def _between(self, start: int, end: int | None) -> str:
-        return self.text[start:end]
+        return spliced(self.text, splices)
 
     def _nodes(self, triples: Sequence[Triple], *, nest: bool = True) -> list[Node]:
         def label(name: str) -> str:  # the file's length keeps it apart from the labels of earlier revisions

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from urllib.parse import quote
 
-from lexarbor.errors import DataError, UsageError
+from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf import syntax
 from lexarbor.lexicon.formats.rdf.document import Document
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, SKOS_CONCEPTS, Graph, Profile
@@ -14,21 +14,10 @@ from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits
 from lexarbor.lexicon.formats.rdf.naming import new_iris
 from lexarbor.lexicon.formats.rdf.reading import Reading
 from lexarbor.lexicon.formats.rdf.revision import Revision
-from lexarbor.lexicon.formats.rdf.terms import (
-    ABSOLUTE,
-    BLANK,
-    DC,
-    DCT,
-    NOT_IN_IRI,
-    PREFIXES,
-    TYPE,
-    XL,
-    Literal,
-    Triple,
-    prefixed,
-)  # fmt: skip
-from lexarbor.lexicon.formats.tidying import usual_case, with_legal_ids
+from lexarbor.lexicon.formats.rdf.terms import BLANK, DC, DCT, PREFIX_OF, PREFIXES, TYPE, XL, Literal, Triple, prefixed
+from lexarbor.lexicon.formats.tidying import NOT_IN_IRI, checked_base, with_legal_ids
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from lexarbor.lexicon.languages import usual_case
 
 # An OBO id such as GO:0008150 has the form of an IRI too.
 _IRI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|info|ark):", re.IGNORECASE)
@@ -77,7 +66,7 @@ class RdfVocabulary:
             held.update((id, TYPE, kind) for kind in self._reading.profile.kinds)
         counts = Counter(triple[1] for triple in dict.fromkeys(self._document.triples) if triple not in held)
         own = {namespace: prefix for namespace, prefix in self._document.prefixes.items() if prefix}
-        prefixes = {namespace: prefix for prefix, namespace in PREFIXES.items()} | own
+        prefixes = PREFIX_OF | own
         kinds: Counter[str] = Counter()
         for predicate, number in counts.items():
             kinds[prefixed(predicate, prefixes)] += number
@@ -93,21 +82,21 @@ def format_of(content: bytes, file: str, suffix: str = "", encoding: str | None 
     for name, profile in ("skos", SKOS_CONCEPTS), ("owl", OWL_CLASSES):
         if graph.typed(profile.container):
             return name
-    raise DataError(f"{file}: no skos:Concept, owl:Class or rdfs:Class in it")
+    raise DataError(
+        f"{file}: no skos:Concept, owl:Class or rdfs:Class in it. If its terms have a type of their own, "
+        "state that this type is an rdfs:subClassOf skos:Concept"
+    )
 
 
 def read(profile: Profile, content: bytes, file: str, encoding: str | None) -> RdfVocabulary:
     vocabulary = RdfVocabulary(content, syntax.parse(content, file, encoding), profile)
     if not vocabulary._reading.ids and not vocabulary._graph.typed(profile.container):
-        kind = prefixed(profile.kinds[0], {namespace: prefix for prefix, namespace in PREFIXES.items()})
-        raise DataError(f"{file}: no {kind} in it")
+        raise DataError(f"{file}: no {prefixed(profile.kinds[0], PREFIX_OF)} in it")
     return vocabulary
 
 
 def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix: str) -> bytes:
-    base = header.base or f"urn:lexarbor:{quote(header.name, safe='')}:"
-    if not ABSOLUTE.match(base) or NOT_IN_IRI.search(base):
-        raise UsageError(f"--base {base}: not an IRI such as https://example.org/terms/")
+    base = checked_base(header.base or f"urn:lexarbor:{quote(header.name, safe='')}:")
     concepts = with_legal_ids(concepts, _is_iri, lambda id: base + quote(id, safe=""), outside=True)
     name = base.removesuffix("#") if profile is OWL_CLASSES else base
     licence = header.licence if _is_iri(header.licence) else Literal(header.licence)

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import TypeVar
 
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES
-from lexarbor.lexicon.formats.rdf.reading import Reading, Text
+from lexarbor.lexicon.formats.rdf.reading import IDENTIFIER, Reading, Text
 from lexarbor.lexicon.formats.rdf.terms import BLANK, OBO, OBO_IN_OWL, SKOS, TYPE, XL, XSD, Literal
-from lexarbor.lexicon.formats.tidying import usual_case
+from lexarbor.lexicon.languages import usual_case
 
 SAMPLE = 2000
 """So many concepts, spread over the vocabulary, show its habits."""
@@ -87,12 +87,11 @@ class Habits:
                 self.synonyms = tuple(x.replace("prefLabel", "altLabel") for x in self.preferred if "prefLabel" in x)
         self.note = commonest((text.holder[1] if text.holder is not text.link else "" for text in definitions), "")
         """The property of the node that holds a definition, if it is not stated directly."""
-        self.label_nodes = {
-            text.holder[0]: text.literal.text
-            for text in labels
-            if text.holder is not text.link and not text.holder[0].startswith(BLANK)
-        }
-        """SKOS-XL labels that have IRIs."""
+        self.label_nodes: dict[str, dict[str, str]] = {}
+        """SKOS-XL labels that have IRIs, by language."""
+        for literal, link, holder in labels:
+            if holder is not link and not holder[0].startswith(BLANK):
+                self.label_nodes.setdefault(literal.language, {})[holder[0]] = literal.text
 
         up, down = len(graph.using(profile.broader)), len(graph.using(profile.narrower))
         self.broader, self.narrower = 2 * up >= down, 2 * down > up
@@ -101,6 +100,9 @@ class Habits:
         self.top_of, self.has_top = new or bool(graph.using(TOP_OF)), bool(graph.using(HAS_TOP))
         schemes = [scheme for _, _, scheme in graph.using(IN_SCHEME, TOP_OF) if isinstance(scheme, str)]
         self.scheme = commonest(schemes + [triple[0] for triple in graph.using(HAS_TOP)], container)
+        named = [found.carried["id"][0][1] for found in sample if "id" in found.carried]
+        self.identifiers = new or IDENTIFIER in named
+        """`dct:identifier` holds entries' ids. In someone else's vocabulary it would pass for one of theirs."""
         repeated = [id for id in ids for value in graph.values(id, OBO_IN_OWL + "id") if value[:1] == (obo_id(id),)]
         self.obo_ids = 2 * len(repeated) > len(ids)
 

@@ -14,13 +14,12 @@ from rdflib.plugins.parsers.rdfxml import ElementHandler, RDFXMLHandler
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.rdf.document import Block, Document, Splice
 from lexarbor.lexicon.formats.rdf.terms import (
-    ABSOLUTE,
     BLANK,
     FIRST,
     NIL,
     NO_BASE,
     OWL,
-    PREFIXES,
+    PREFIX_OF,
     RDF,
     REST,
     TYPE,
@@ -31,15 +30,15 @@ from lexarbor.lexicon.formats.rdf.terms import (
     plain,
     plain_triple,
     relative,
-)  # fmt: skip
-from lexarbor.lexicon.formats.tidying import printable
+)
+from lexarbor.lexicon.formats.splicing import end_of_tag, spliced
+from lexarbor.lexicon.formats.tidying import ABSOLUTE, printable
 
 MAX_ENTITY = 10_000
 """Characters, when expanded. Real ones abbreviate a namespace."""
 
 _XML = "http://www.w3.org/XML/1998/namespace"
 _NAME = re.compile(r"[^\W\d][\w.-]*\Z")
-_START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ABOUT, _RESOURCE, _LANG, _DATATYPE = f"{RDF} about", f"{RDF} resource", f"{_XML} lang", f"{RDF} datatype"
 
 
@@ -194,10 +193,9 @@ class _Reader:
 
     def end_of(self, start: int) -> int:
         """Where the element that has just closed ends."""
-        tag = _START_TAG.match(self.document.data, start)
-        if tag and tag[0].endswith(b"/>"):
-            return tag.end()
-        return self.document.data.index(b">", self.parser.CurrentByteIndex) + 1
+        data = self.document.data
+        end = end_of_tag(data, start)
+        return end if data.endswith(b"/>", start, end) else data.index(b">", self.parser.CurrentByteIndex) + 1
 
     def statement(self, node: ElementHandler | Any, name: str, attributes: dict[str, str], text: str) -> Triple:
         value: str | Literal
@@ -237,14 +235,11 @@ class RdfXml(Document):
         self.indent = (inner and inner[1].decode().removeprefix(self.margin)) or "    "
         self.typed = not self.blocks or not re.match(rb"<[\w.-]*:?Description\b", self.data[first.start :][:40])
 
-    def _between(self, start: int, end: int | None) -> str:
-        return self.data[start:end].decode()
-
     def _spliced(self, splices: Sequence[Splice]) -> str:
-        if self.wrapped:
-            return super()._spliced(splices)
-        opening = (self.root, self.root, f'<rdf:RDF xmlns:rdf="{RDF}">\n')
-        return super()._spliced([opening, *splices, (self.end, self.end, "\n</rdf:RDF>")])
+        if not self.wrapped:
+            opening = (self.root, self.root, f'<rdf:RDF xmlns:rdf="{RDF}">{self.newline}')
+            splices = [opening, *splices, (self.end, self.end, f"{self.newline}</rdf:RDF>")]
+        return spliced(self.data, ((start, end, text.encode()) for start, end, text in splices)).decode()
 
     def _rewritten(self, block: Block, triples: Sequence[Triple]) -> Splice:
         return block.start, block.end, self._written(triples).lstrip()
@@ -254,7 +249,7 @@ class RdfXml(Document):
         if not self.wrapped:
             return [(self.end, self.end, f"\n{text}")]
         if self.close == self.end:  # <rdf:RDF/>
-            name = self._between(self.root + 1, self.end).split()[0]
+            name = self.data[self.root + 1 : self.end].decode().split()[0]
             return [(self.end - 2, self.end, f">\n{text}\n</{name}>")]
         return [(self.close, self.close, f"\n{text}\n")]
 
@@ -294,7 +289,7 @@ class _Writer:
         prefix = self.prefixes.get(namespace)
         if prefix is None or (attribute and not prefix):
             if namespace not in self.declared:
-                prefix = next((usual for usual, known in PREFIXES.items() if known == namespace), "ns")
+                prefix = PREFIX_OF.get(namespace, "ns")
                 while prefix in self.prefixes.values() or prefix in self.declared.values():
                     prefix += "_"
                 self.declared[namespace] = prefix

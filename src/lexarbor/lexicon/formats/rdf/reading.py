@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, Graph, Profile, words_in
-from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OURS, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple
-from lexarbor.lexicon.formats.tidying import usual_case
+from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple
+from lexarbor.lexicon.formats.tidying import OURS
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import usual_case
 
-CARRIED = ("pos", "kdml", "ili")
 DEPRECATED = OWL + "deprecated"
+NOTATION, KDML, IDENTIFIER = SKOS + "notation", OURS + "KDML", DCT + "identifier"
 
 _TEXT_OF_NODE = (XL + "literalForm", RDF + "value", RDFS + "label")
 
@@ -90,15 +91,15 @@ class Reading:
                     found.deprecated.append(triple)
             elif predicate.startswith(OURS):
                 found.carried.setdefault(_key_of(predicate), []).append(triple)
-            elif predicate == SKOS + "notation" and value.datatype == OURS + "KDML":
+            elif predicate == NOTATION and value.datatype == KDML:
                 found.carried.setdefault("kdml", []).append(triple)
-            elif predicate == DCT + "identifier":
+            elif predicate == IDENTIFIER:
                 identifiers.append(triple)
             elif predicate == DEPRECATED and value.text.strip().lower() in ("true", "1"):
                 found.deprecated.append(triple)
         for triple in self._above.get(id, ()):
             self._add_parent(found, triple[0], triple)
-        if identifiers and "status" in found.carried:  # where lexarbor 0.1 wrote an entry's id
+        if identifiers and "status" in found.carried:  # a vocabulary's own identifiers are no entry's id
             found.carried.setdefault("id", identifiers)
         for link in sorted(texts, key=lambda triple: self._ranks[triple[1]]):
             by_tag = found.labels if link[1] in self._labels else found.definitions

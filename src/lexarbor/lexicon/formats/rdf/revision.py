@@ -9,11 +9,20 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.ids import continue_ids
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES
 from lexarbor.lexicon.formats.rdf.habits import HAS_TOP, IN_SCHEME, TOP_OF, Habits, obo_id
-from lexarbor.lexicon.formats.rdf.reading import CARRIED, DEPRECATED, Reading, Statements, Text, property_of, spaced
+from lexarbor.lexicon.formats.rdf.reading import (
+    DEPRECATED,
+    IDENTIFIER,
+    KDML,
+    NOTATION,
+    Reading,
+    Statements,
+    Text,
+    property_of,
+    spaced,
+)
 from lexarbor.lexicon.formats.rdf.terms import (
     ANONYMOUS,
     BLANK,
-    NOT_IN_IRI,
     OBO_IN_OWL,
     OWL,
     RDF,
@@ -24,12 +33,14 @@ from lexarbor.lexicon.formats.rdf.terms import (
     Literal,
     Term,
     Triple,
-)  # fmt: skip
+)
+from lexarbor.lexicon.formats.tidying import CARRIED, NOT_IN_IRI
 from lexarbor.lexicon.formats.vocabulary import Concept
 
 _TAG = re.compile(r"(?:[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8})*)?")
 _AXIOM = (OWL + "annotatedSource", OWL + "annotatedProperty", OWL + "annotatedTarget")
 _NEW_NODE = ANONYMOUS + "new "
+_SCORES = ("confidence", "parent_score")
 
 
 class Revision:
@@ -41,7 +52,7 @@ class Revision:
         self.added = list(head)
         self._concepts = {concept.id: concept for concept in concepts}
         self._schemes: dict[str, list[Term]] = {}
-        self._label_nodes: dict[str, str] = {}
+        self._label_nodes: dict[str, dict[str, str]] = defaultdict(dict)
         for concept in self._concepts.values():
             self._revise(concept)
         self.added = list(dict.fromkeys(self.added))
@@ -126,7 +137,7 @@ class Revision:
         node = f"{_NEW_NODE}{len(self.added)}"
         if predicate.startswith(XL):
             self.added += [(id, predicate, node), (node, TYPE, XL + "Label"), (node, XL + "literalForm", literal)]
-            self._label_nodes[node] = literal.text
+            self._label_nodes[literal.language][node] = literal.text
         elif note:
             self.added += [(id, predicate, node), (node, note, literal)]
         else:
@@ -234,18 +245,29 @@ class Revision:
         for key in dict.fromkeys([*values, *found.carried]):
             value, triples = values.get(key, ""), found.carried.get(key, [])
             if not triples:
-                self.added += [(concept.id, property_of(key), Literal(value))] if value else []
+                self.added += [self._carrying(concept, key, value)] if value else []
             elif isinstance(old := triples[0][2], Literal) and value != old.text:
                 self._remove(triples)
                 if value:
                     self.changes[triples[0]] = (*triples[0][:2], old._replace(text=value))
 
+    def _carrying(self, concept: Concept, key: str, value: str) -> Triple:
+        if key == "kdml" and self.reading.profile is not OWL_CLASSES:
+            return concept.id, NOTATION, Literal(value, "", KDML)
+        if key == "id" and self.habits.identifiers and "status" in concept.provenance:
+            return concept.id, IDENTIFIER, Literal(value)
+        return concept.id, property_of(key), Literal(value, "", XSD + "double" if key in _SCORES else "")
+
     def _name_labels(self) -> None:
-        """New SKOS-XL labels get IRIs if the file's have them."""
+        """New SKOS-XL labels get IRIs if the file's have them. Those often name their language."""
         if self._label_nodes and self.habits.label_nodes:
             taken = {triple[0] for triple in self.graph.triples} | self._concepts.keys()
-            iris = continue_ids(self.habits.label_nodes, list(self._label_nodes.values()), taken)
-            names: dict[Term, str] = dict(zip(self._label_nodes, iris, strict=True))
+            names: dict[Term, str] = {}
+            for language, nodes in self._label_nodes.items():
+                alike = self.habits.label_nodes.get(language) or max(self.habits.label_nodes.values(), key=len)
+                iris = continue_ids(alike, list(nodes.values()), taken)
+                names.update(zip(nodes, iris, strict=True))
+                taken.update(iris)
             self.added = [(names.get(s, s), p, names.get(o, o)) for s, p, o in self.added]
 
     def _declare(self) -> None:

@@ -4,8 +4,9 @@ import re
 
 from lexarbor.lexicon.formats.rdf import jsonld, rdfxml, turtle
 from lexarbor.lexicon.formats.rdf.document import Document
-from lexarbor.lexicon.formats.rdf.terms import ABSOLUTE, NOT_IN_IRI, RDF
+from lexarbor.lexicon.formats.rdf.terms import RDF
 from lexarbor.lexicon.formats.splicing import decoded
+from lexarbor.lexicon.formats.tidying import ABSOLUTE, NOT_IN_IRI
 
 _START = r"\ufeff?(?:\s++|#[^\n]*+)*+"
 _XML = re.compile(r"\ufeff?\s*+<(?:[?!]|[\w.:-]++\s|html>)")

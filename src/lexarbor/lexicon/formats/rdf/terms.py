@@ -1,6 +1,5 @@
 """RDF terms as plain values. rdflib's own are slow to make, and respell literals such as "01"^^xsd:integer."""
 
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -8,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import rdflib
+
+from lexarbor.lexicon.formats.tidying import OURS
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -19,20 +20,17 @@ DC = "http://purl.org/dc/elements/1.1/"
 DCT = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
-OURS = "urn:lexarbor:vocabulary:"
 
 PREFIXES = {
     "rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS, "skosxl": XL, "dc": DC, "dct": DCT, "obo": OBO,
     "oboInOwl": OBO_IN_OWL, "lexarbor": OURS,
 }  # fmt: skip
+PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 TYPE, FIRST, REST, NIL = RDF + "type", RDF + "first", RDF + "rest", RDF + "nil"
 
 BLANK = "_:"
 ANONYMOUS = "_:?"
 """Starts the name of a blank node that has no label in the file."""
-
-ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\\ud800-\udfff\ufffe\uffff]')
 
 _HOST, _DEPTH = "http://relative.invalid/", 16
 NO_BASE = _HOST + "_/" * _DEPTH + "_"

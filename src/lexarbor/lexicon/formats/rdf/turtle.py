@@ -15,7 +15,6 @@ from lexarbor.lexicon.formats.rdf.terms import (
     ANONYMOUS,
     BLANK,
     NO_BASE,
-    NOT_IN_IRI,
     TYPE,
     XSD,
     Literal,
@@ -24,7 +23,8 @@ from lexarbor.lexicon.formats.rdf.terms import (
     Value,
     relative,
     split,
-)  # fmt: skip
+)
+from lexarbor.lexicon.formats.tidying import NOT_IN_IRI
 
 _LOCAL = re.compile(r"(?:\w(?:[\w.-]*[\w-])?)?", re.ASCII)
 _NUMBER = re.compile(r"[-+]?\d*(\.\d*)?([eE][-+]?\d+)?")
