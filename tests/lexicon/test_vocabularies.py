@@ -11,6 +11,7 @@ from rdflib.namespace import OWL, RDF, SKOS
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
+from lexarbor.lexicon.formats import vocabulary_format
 from lexarbor.records import read_rows
 
 CASES = Path(__file__).parent / "fixtures" / "cases" / "vocabularies"
@@ -249,6 +250,44 @@ def test_a_cycle_stays_in_the_file_and_out_of_the_lexicon(write, exported, caplo
     assert import_file(lexicon := Lexicon(None), write(text, "a.ttl")).errors == 0
     assert [len(sense.parents) for sense in lexicon] == [1, 0, 0] and "b cannot go under a" in caplog.text
     assert isomorphic(exported(lexicon), rdflib.Graph().parse(data=text))
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_term_in_an_unknown_language_is_not_given_the_vocabularys(name, write, tmp_path):
+    import_file(lexicon := Lexicon(None), write(SOURCES[name], name))
+    grow(lexicon, write("word,definition\nсобака,животное\n小狗,幼小的狗\n"))
+    for source in (None, ""):
+        export_lexicon(lexicon, out := tmp_path / f"out{Path(name).suffix}", source=source)
+        concepts = vocabulary_format(lexicon.sources()[0].format).read(out.read_bytes(), name, out.suffix).concepts
+        unknown = "und-Zyyy" if (name, source) == ("a.xml", None) else ""
+        assert [concept.labels for concept in concepts[-2:]] == [{unknown: ("собака",)}, {"zh": ("小狗",)}]
+        import_file(other := Lexicon(None), out)
+        assert [sense.language for sense in other][-2:] == ["", "zh"] and not import_file(lexicon, out).changes
+
+
+def test_other_programs_accept_a_revised_vocabulary(write, tmp_path):
+    fastobo, wn = pytest.importorskip("fastobo"), pytest.importorskip("wn")
+    from wn.validate import validate
+
+    for name in ("a.obo", "a.xml"):
+        import_file(lexicon := Lexicon(None), write(SOURCES[name], name))
+        grow(lexicon, write("word,pos,definition\ntaxi,n,a car for hire\npuppy,n,a young dog\n"))
+        lexicon.update(lexicon.find()[1].id, definition='a "quoted" <definition>')
+        export_lexicon(lexicon, tmp_path / f"out-{name}", trees=True)
+    assert len(fastobo.load(str(tmp_path / "out-a.obo"))) == 7
+    (loaded,) = wn.lmf.load(tmp_path / "out-a.xml", progress_handler=None)["lexicons"]
+    (given,) = wn.lmf.load(tmp_path / "a.xml", progress_handler=None)["lexicons"]
+    faults = [
+        {code for code, check in validate(x, progress_handler=None).items() if check["items"]} for x in (given, loaded)
+    ]
+    assert len(loaded["synsets"]) == 5 and faults[1] <= faults[0]
+
+
+def test_a_models_tree_in_a_newer_version_is_still_a_models(zoo, exported, tmp_path):
+    grow(colleague := zoo.copy())
+    exported(colleague, trees=True)
+    assert import_file(zoo, tmp_path / "out.ttl").updated == 5
+    assert not zoo.approved() and {sense.tree_by for sense in zoo} == {"model"}
 
 
 def test_terms_for_a_german_vocabulary_are_german(write, exported):

@@ -169,7 +169,7 @@ class Merge:
             old = replace(old, status="imported") if old.status == "predicted" else old
         by_person = "person" in (old.text_by, old.tree_by, old.parents_by)
         earlier = self.identity.versions(old.id, undone=False)[1:] if by_person else []
-        new, kept = updating.followed(old, was, values, earlier)
+        new, kept = updating.followed(old, match.record.sense, was, values, earlier)
         self._overruled += [f"{name} of {old.name}" for name in kept]
         return new
 

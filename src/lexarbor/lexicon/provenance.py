@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lexarbor.lexicon.decisions import NO_TREE
+from lexarbor.lexicon.languages import UNDETERMINED
 from lexarbor.lexicon.sense import APPROVED, AUTHORS, SETTLED, Sense
 
 _STATE, _TREE, _PARENTS = slice(0, 11), slice(11, 17), slice(17, 23)
@@ -63,8 +64,7 @@ def provenance_of(sense: Sense, written: Sense | None = None) -> dict[str, str]:
     shown = written or sense
     facts = {name: getattr(shown, name) for name in ("id", "status", "model", "confidence", "parent_score")}
     facts |= {"decided_by": decided_by(shown), "stamp": stamp_of(sense, written)}
-    if len(sense.labels.keys() | sense.definitions.keys()) > 1:
-        facts["language"] = sense.language
+    facts["language"] = sense.language or UNDETERMINED
     return {name: str(value) for name, value in facts.items() if value not in ("", None)}
 
 

@@ -136,12 +136,12 @@ class Return:
                 concept = replace(concept, parents=parents)
         if sense.kdml and not (trees or ours or (concept.kdml and sense.tree_by != "model")):
             self.left_out["trees of the source's own concepts, which --trees adds"] += 1
-        elif ours or (sense.tree_by != "source" and sense.kdml != concept.kdml):
+        elif ours or (sense.tree_by in ("model", "person") and sense.kdml != concept.kdml):
             shown = replace(sense, parents=tuple(parent for parent in sense.parents if self._key(parent)))
             facts = provenance_of(self.every[sense.id], shown) if ours else _tree_facts(sense)
             concept = replace(concept, kdml=sense.kdml, provenance=facts)
-        # Another lexicon's stamp and id are no reason to touch a concept.
-        same = {name: value for name, value in given.provenance.items() if name in ("stamp", "id")}
+        # Another lexicon's stamp, id and tag are no reason to touch a concept.
+        same = {name: value for name, value in given.provenance.items() if name in ("stamp", "id", "language")}
         return given if ours and replace(concept, provenance={**concept.provenance, **same}) == given else concept
 
 

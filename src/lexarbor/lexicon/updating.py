@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.decisions import NO_TREE, decided, moved, part, part_of, reads_differently, reworded
+from lexarbor.lexicon.decisions import decided, moved, part, part_of, reads_differently, reworded
 from lexarbor.lexicon.sense import APPROVED, AUTHORS, Author, Sense
 from lexarbor.records.cells import cell_text
 
@@ -109,12 +109,14 @@ def restated(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense])
     return new
 
 
-def followed(old: Sense, was: Values, values: Values, earlier: Sequence[Sense]) -> tuple[Sense, list[str]]:
+def followed(
+    old: Sense, given: Sense, was: Values, values: Values, earlier: Sequence[Sense]
+) -> tuple[Sense, list[str]]:
     """With what the vocabulary has changed from `was`; and the fields in which a person's choice stays instead."""
     changes, kept = {}, []
     for name in dict.fromkeys([*values, *was]):
         ours = old.value(name)
-        before, now = (given.get(name, type(ours)()) for given in (was, values))
+        before, now = (version.get(name, type(ours)()) for version in (was, values))
         if now in (before, ours):
             continue
         by_person = part_of(name) != "other" and _author(old, name) == "person"
@@ -128,7 +130,7 @@ def followed(old: Sense, was: Values, values: Values, earlier: Sequence[Sense]) 
             changes[name] = now
     new = old.with_values(changes) if changes else old
     if "kdml" in changes:
-        new = new.with_values(NO_TREE | {"kdml": new.kdml, "tree_by": "source" if new.kdml else ""})
+        new = new.with_values(part(given, "tree") | {"status": new.status})
     if not new.placed:
         new = moved(new, values["parents"], "source")
     if reads_differently(old, new):

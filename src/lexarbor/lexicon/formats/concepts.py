@@ -17,6 +17,8 @@ from lexarbor.records import Row
 from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import language_tag
 
+UNKNOWN = f"{UNDETERMINED}-Zyyy"
+"""No language and no script: the tag of a text that, with none, would pass for its file's language."""
 SAMPLE = 200
 """How many texts tell the language of a vocabulary that states none."""
 
@@ -25,7 +27,7 @@ _NOTES = ("status", "model", "confidence", "parent_score", "language")
 
 def language_of(vocabulary: Vocabulary, wanted: str = "") -> str:
     """The language in which a vocabulary is worked on. Of several, it is one that the models read."""
-    counts = Counter(tag for concept in vocabulary.concepts for tag in concept.labels)
+    counts = Counter(tag for concept in vocabulary.concepts for tag in concept.labels if tag != UNKNOWN)
     untagged = vocabulary.language or wanted or _apparent(vocabulary.concepts)
     if "" in counts:
         counts[untagged] += counts.pop("")
@@ -34,8 +36,7 @@ def language_of(vocabulary: Vocabulary, wanted: str = "") -> str:
         return next((tag for tag in [wanted, *tags] if tag in tags and primary(tag) == primary(wanted)), wanted)
     usual = [tag for tag in tags if 2 * counts[tag] >= counts[tags[0]]]
     readable = [tag for language in ("en", "zh") for tag in usual if primary(tag) == language]
-    language = next(iter(readable + tags), untagged)
-    return "" if language == UNDETERMINED else language
+    return next(iter(readable + tags), untagged)
 
 
 def _apparent(concepts: Iterable[Concept]) -> str:
@@ -55,7 +56,7 @@ def texts_of(concept: Concept, untagged: str = "") -> tuple[dict[str, tuple[str,
 
 
 def _tag(tag: str, untagged: str) -> str:
-    return "" if tag == UNDETERMINED else tag or untagged
+    return "" if tag == UNKNOWN else tag or untagged
 
 
 def _pos(concept: Concept) -> str:
@@ -67,16 +68,15 @@ def _pos(concept: Concept) -> str:
 
 def record_of(concept: Concept, file: str, language: str, untagged: str = "") -> Record:
     """Nothing in a concept is an error, since the file has to come back whatever the lexicon makes of it."""
-    labels, definitions = texts_of(concept, untagged)
     facts, notes = concept.provenance, {}
     fields: dict[str, Any] = {"pos": _pos(concept), "deprecated": concept.deprecated, "ili": concept.ili, "kdml": ""}
     with suppress(DataError):
         fields["kdml"] = clean_kdml(concept.kdml)
     with suppress(DataError):
         notes = cleaned({name: facts.get(name) for name in _NOTES}) if facts else {}
-    language = notes.pop("language", language)
-    if "status" in notes and "" in labels.keys() | definitions.keys() and UNDETERMINED in concept.labels:
-        language = ""
+    if "language" in notes:
+        language = untagged = notes.pop("language")
+    labels, definitions = texts_of(concept, untagged)
     if labels and language not in labels:
         language = next((tag for tag in shown_tags(labels, language) or labels), "") or language
     stamp, stated = clean_stamp(facts.get("stamp", "")), facts.get("decided_by", "")
@@ -118,10 +118,9 @@ class Tagging:
 
     def _like(self, tag: str, used: Collection[str]) -> str:
         """A tag that says no more than its language becomes the first of `used` that stands for that language."""
-        if tag and tag not in (self.language, primary(tag)):
-            return tag
-        language = primary(tag or self.language)
-        return next((other for other in used if primary(other or self.language) == language), tag)
+        if not tag or tag not in (self.language, primary(tag)):
+            return tag or UNKNOWN * bool(self.stated)
+        return next((other for other in used if primary(other or self.language) == primary(tag)), tag)
 
     def new(self, sense: Sense, concept: Concept) -> Concept:
         labels, _ = _retagged(sense, {tag: self._like(tag or sense.language, self._labels) for tag in sense.labels})
@@ -133,13 +132,13 @@ class Tagging:
         was_labels, was_definitions = texts_of(concept, self.stated)
         labels, definitions = dict(concept.labels), dict(concept.definitions)
         if sense.labels != was_labels:
-            tags = {tag: self._own(tag, concept.labels, self._labels) for tag in sense.labels}
+            tags = {tag: self._own(tag, sense, concept.labels, self._labels) for tag in sense.labels}
             labels = _retagged(sense, tags)[0]
         if sense.definitions != was_definitions:
-            tags = {tag: self._own(tag, concept.definitions, self._definitions) for tag in sense.definitions}
+            tags = {tag: self._own(tag, sense, concept.definitions, self._definitions) for tag in sense.definitions}
             definitions = _retagged(sense, tags)[1]
         pos = concept.pos if sense.pos == _pos(concept) else sense.pos
         return replace(concept, labels=labels, definitions=definitions, pos=pos)
 
-    def _own(self, tag: str, present: Collection[str], usual: list[str]) -> str:
-        return tag if tag in present else self._like(tag, [*present, *usual])
+    def _own(self, tag: str, sense: Sense, present: Collection[str], usual: list[str]) -> str:
+        return tag if tag in present else self._like(tag or sense.language, [*present, *usual])
