@@ -35,7 +35,7 @@ def start_grow(path, group):
     rows = ({"word": f"w{n}", "definition": f"a kind of {nouns[n % 5]}", "group": group} for n in range(ROWS))
     write_rows(glossary := path.with_suffix(".csv"), rows)
     command = [*LEXARBOR, "grow", "-i", glossary, "-o", path, "--threads", "1"]
-    return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 @cache

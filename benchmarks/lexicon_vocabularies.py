@@ -3,19 +3,18 @@
     LEXARBOR_DATA=DIR python benchmarks/lexicon_vocabularies.py FOLDER [kept[=FILE]] [placed] [added] [large] [scale]
 
 `kept` reads DIR/taxonomies/published, and checks exports with rdflib and fastobo. The last three take
-a size, as in `scale=20000`. Times are CPU seconds of whole commands on one thread.
+a size, as in `added=500` or `scale=20000=obo`. Times are CPU seconds of whole commands on one thread.
 """
 
 import lzma
 import os
 import random
-import shutil
 import sys
 from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from lexicon_speed import ONE_THREAD, imported, run
+from lexicon_speed import ONE_THREAD, run
 
 from lexarbor.cli.common import print_table
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file, placing
@@ -152,40 +151,40 @@ def added(folder, size=3200):
     print_table(("entries", "first grow, s", "ten more, s", "ratio", "moved under a new one", "moved otherwise"), [row])
 
 
+def vocabulary_file(folder, format, size):
+    ids = {synset.id: f"wn-{synset.id}" for synset in nouns(size)}
+    concepts = [
+        Concept(ids[s.id], {"en": s.words}, {"en": s.definition}, tuple(ids[p] for p in s.hypernyms if p in ids))
+        for s in nouns(size)
+    ]
+    header = Header("wn", "en", "" if format in ("lmf", "obo") else "https://example.org/wn/")
+    source = folder / f"wordnet{EXTENSIONS[format]}"
+    source.write_bytes(vocabulary_format(format).write(concepts, header, source.suffix))
+    (folder / "wordnet.db").unlink(missing_ok=True)
+    return source, folder / "wordnet.db"
+
+
 def large(folder, size=100_000):
-    """The first ten have the model read the whole lexicon; the next ten are the usual case."""
-    path, rows = shutil.copy(imported(folder, size), folder / "large.db"), []
+    """The first ten have the model read the whole vocabulary; the next ten are the usual case."""
+    (source, path), rows = vocabulary_file(folder, "obo", size), []
+    import_file(path, source)
     for turn in ("first", "next"):
         terms = ({"word": f"{turn} {s.words[0]}", "definition": s.definition} for s in nouns(5000)[-NEW:])
         write_rows(more := folder / "more.jsonl", terms)
-        rows.append((f"the {turn} ten", *run("grow", "-i", more, "-o", path, *ONE_THREAD)))
-    print_table((f"added to {size:,} entries", "seconds", "MB"), rows, digits=1)
+        rows.append((f"the {turn} ten", *run("grow", "-i", more, "-o", path, *ONE_THREAD), path.stat().st_size / 1e6))
+    print_table((f"added to {size:,} entries", "seconds", "MB", "file, MB"), rows, digits=1)
 
 
-def scale(folder, size=100_000):
+def scale(folder, size=100_000, only=None):
     rows = []
-    for format in VOCABULARIES:
+    for format in [only] if only else VOCABULARIES:
         for count in (size // 10, size):
-            source, path = folder / f"scale{EXTENSIONS[format]}", folder / "scale.db"
-            ids = {synset.id: f"wn-{synset.id}" for synset in nouns(count)}
-            concepts = [
-                Concept(
-                    ids[s.id],
-                    {"en": tuple(s.words)},
-                    {"en": s.definition},
-                    tuple(ids[p] for p in s.hypernyms if p in ids),
-                )
-                for s in nouns(count)
-            ]
-            header = Header("wn", "en", "" if format in ("lmf", "obo") else "https://example.org/wn/")
-            source.write_bytes(vocabulary_format(format).write(concepts, header, source.suffix))
-            path.unlink(missing_ok=True)
+            source, path = vocabulary_file(folder, format, count)
             reading = run("lexicon", "import", path, "-i", source)
             with Lexicon(path) as lexicon:  # with no change, an export is the file itself
                 lexicon.update(lexicon.find(limit=1)[0].id, definition="a new definition")
-            rows.append(
-                (format, count, *reading, *run("lexicon", "export", path, "-o", folder / f"out{source.suffix}"))
-            )
+            writing = run("lexicon", "export", path, "-o", folder / f"out{source.suffix}")
+            rows.append((format, count, *reading, *writing))
     print_table(("format", "concepts", "import, s", "MB", "export, s", "MB"), rows, digits=1)
 
 

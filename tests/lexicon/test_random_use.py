@@ -20,6 +20,7 @@ from lexarbor.lexicon.decisions import part_of
 from lexarbor.records import read_rows, write_rows
 
 SEEDS = int(os.environ.get("LEXARBOR_SEEDS", "12"))
+REGRESSIONS = [seed for seed in (102, 151) if seed >= SEEDS]
 STEPS, THINGS, CONCEPTS = 40, 12, range(100, 105)
 SUFFIXES = (".csv", ".jsonl", ".ttl", ".xml", ".obo", ".owl", ".txt")
 
@@ -173,7 +174,7 @@ class Use:
             assert found == decision.value or (decision.value, found) == ("accepted", "edited"), f"{decision} is lost"
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", [*range(SEEDS), *REGRESSIONS])
 def test_no_decision_is_lost_no_prediction_reviewed_and_no_entry_doubled(seed, tmp_path, monkeypatch):
     use = Use(rng := random.Random(seed), tmp_path)
     for part in (sememes, hierarchy):

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import count
+from itertools import count, pairwise
 from pathlib import PurePath
 
 from lexarbor.lexicon.forms import folded, loose_text, loose_word
@@ -72,12 +72,18 @@ class Identity:
         """An entry's states, the present one first. Without `undone`, those that an undone run made are left out."""
         if id not in self._histories:
             self._load_histories([id])
-        history = self._histories[id]
-        made_by = [None, *history]
-        states = (
-            c.before for c, maker in zip(history, made_by, strict=False) if undone or not (maker and maker.undone)
-        )
-        return [self.stored[id], *reversed([state for state in states if state])]
+        lives: list[list[Sense]] = [[]]
+        for maker, change in pairwise([None, *self._histories[id]]):
+            if not change or not change.before:
+                lives.append([])
+            elif undone or not (maker and maker.undone):
+                lives[-1].append(change.before)
+        found = [self.stored[id], *reversed(lives.pop())]
+        # An entry that an undo removed may have come back from an export, or its id may now be another's.
+        for life in reversed(lives) if undone else ():
+            if any(agreement(found[-1], state) == Agreement.WHOLLY for state in life):
+                found += reversed(life)
+        return found
 
     def knows(self, id: str) -> bool:
         if id not in self.stored:
@@ -89,7 +95,7 @@ class Identity:
 
     def _load_histories(self, ids: Iterable[str]) -> None:
         self._load(ids := {id for id in ids if id not in self._histories})
-        found = self.lexicon.histories(ids)
+        found = self.lexicon.histories(ids, removed=True)
         self._histories |= {id: found[id] for id in ids}
 
     def _open(self) -> list[Match]:

@@ -59,7 +59,9 @@ class Sense:
 
     def __post_init__(self) -> None:
         if not (self.language or self.labels or self.definitions):
-            object.__setattr__(self, "language", language_tag(self.definition or " ".join(self.words)))
+            # A language that its row names in words, such as "German", is not for the script to overrule.
+            text = "" if "input_language" in self.extra else self.definition or " ".join(self.words)
+            object.__setattr__(self, "language", language_tag(text))
         # Most entries have one tag, which is their language or none.
         if len(self.labels) != 1 or self.labels.get(self.language, self.labels.get("")) != self.words:
             object.__setattr__(self, "labels", with_words(self.labels, self.words, self.language))

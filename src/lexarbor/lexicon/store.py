@@ -217,14 +217,15 @@ class Store:
         """The changes to an entry, oldest first."""
         return self.histories([id])[id]
 
-    def histories(self, ids: Iterable[str]) -> dict[str, list[Change]]:
+    def histories(self, ids: Iterable[str], removed: bool = False) -> dict[str, list[Change]]:
+        """With `removed`, those of any entries that had the ids before an undo removed them come first."""
         found: dict[str, list[Change]] = defaultdict(list)
         for id, time, action, before, run, reviewer, undone in self._query(
             "SELECT entry, history.time, history.action, before, run, history.reviewer, undone_by "
             f"FROM history LEFT JOIN runs ON run = runs.n WHERE entry {LISTED} ORDER BY history.n",
             as_json(list(ids)),
         ):
-            if not before:  # an entry that was removed may have had this id
+            if not (before or removed):
                 found[id] = []
             found[id].append(Change(time, action, before and as_sense(json.loads(before)), run, reviewer, undone or 0))
         return found

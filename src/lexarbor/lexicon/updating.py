@@ -46,13 +46,14 @@ def _conflict(old: Sense, name: str) -> DataError:
 def corrected(old: Sense, base: Sense, values: Values) -> Sense:
     """Only what differs from `base` is the person's doing. It must not undo what someone has decided since."""
     news = {name: value for name, value in values.items() if base.value(name) != value != old.value(name)}
-    if news.get("status") == "accepted" and old.status == "edited" and values.get("kdml", old.kdml) == old.kdml:
+    same_tree = values.get("kdml", old.kdml) == old.kdml
+    if news.get("status") == "accepted" and base.status != old.status == "edited" and same_tree:
         del news["status"]  # this sheet was imported before
     for name in news:
         if base.value(name) != old.value(name) and _author(old, name) == "person":
             raise _conflict(old, name)
     if news.get("status") in APPROVED or "kdml" in news:
-        if "kdml" not in news and values.get("kdml", old.kdml) != old.kdml:
+        if "kdml" not in news and not same_tree:
             raise _conflict(old, "kdml")  # the verdict is on a tree that is no longer there
     elif "status" in news and base.kdml != old.kdml and old.tree_by == "person":
         raise _conflict(old, "kdml")

@@ -94,6 +94,13 @@ def _read(rows: Sequence[Row], source: Source, record_of: Callable[[Row], Record
     if split := [record.row for record in file.records if not record.exported and _was_split(record)]:
         message = "%s: %r is read as several words, as is every `word` with a comma (%d). A `term` column is not split"
         log.info(message, split[0].place, split[0].text("word"), len(split))
+    if vague := [
+        r.row
+        for r in file.records
+        if "input_language" in r.sense.extra and r.row.values.get("language") and not r.sense.language
+    ]:
+        message = "%s: %r is no language tag such as en or de, so such rows' texts are left untagged (%d)"
+        log.warning(message, vague[0].place, vague[0].values["language"], len(vague))
     return file
 
 
@@ -123,6 +130,8 @@ def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any]
     extra = {name: cell for name, cell in row.values.items() if name not in read and cell not in ("", None)}
     if "word" in row.values:
         values["words"] = clean_words([*words_of(row, "word", whole=not _lists(row)), *_synonyms(row)])
+    elif row.text("synonyms"):
+        raise DataError("synonyms need a word column beside them")
     try:
         language = clean_tag(row.text("language")) or language
     except DataError:  # such as "English", which is the row's own business
