@@ -1,3 +1,4 @@
+import re
 import uuid
 
 import pytest
@@ -18,6 +19,8 @@ from lexarbor.lexicon.formats.ids import continue_ids
         ({"ex#stock-pot": "Stock pot", "ex#pan": "pan"}, "ex#cafe-au-lait"),
         ({"w-stock_pot": "stock pot"}, "w-cafe_au_lait"),
         ({"ex/qx": "a", "ex/zk": "b"}, "ex/cafe-au-lait"),
+        ({"d/10025-6": "a", "d/19032-2": "b", "d/14162-5": "c", "group/70582": "d"}, "d/cafe-au-lait"),
+        ({"ex/Rq5xK7": "a", "ex/Rb2Ytz": "b", "ex/RDf4mP": "c"}, "ex/cafe-au-lait"),
         ({}, "new:cafe-au-lait"),
     ],
 )
@@ -28,6 +31,20 @@ def test_the_pattern_goes_on(existing, expected):
 def test_uuids_go_on():
     (id,) = continue_ids({f"urn:uuid:{uuid.UUID(int=7)}": "a"}, ["b"])
     assert uuid.UUID(id).urn == id
+
+
+@pytest.mark.parametrize(
+    ("ids", "pattern"),
+    [
+        (["ex/c_9b810e76", "ex/c_c386bbc4", "ex/c_1027c4d1"], "ex/c_[0-9a-f]{8}"),
+        (["ex#OWLClass_fe175330_a11d_459a_2f97_8d8719999e30"], "ex#OWLClass_[0-9a-f]{8}(_[0-9a-f]{4}){4}[0-9a-f]{8}"),
+    ],
+    ids=["VocBench", "Protege"],
+)
+def test_random_ids_are_not_counted_on_from(ids, pattern):
+    made = continue_ids(dict.fromkeys(ids, "a"), ["b", "b"])
+    assert all(re.fullmatch(pattern, id) for id in made)
+    assert len({id[:-3] for id in ids + made}) == len(ids) + 2
 
 
 @given(

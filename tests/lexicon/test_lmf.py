@@ -167,6 +167,15 @@ def test_an_extension_declares_a_parent_in_its_base(wn, tmp_path):
     assert wn.synsets("wee")[0].hypernyms()[0].lemmas() == ["tiny"]
 
 
+def test_a_new_synset_with_no_part_of_speech_takes_its_hypernyms(wn, tmp_path):
+    pan = Concept("k-0004-n", {"en": ("pan",)}, {"en": "a flat pot"}, (POT,))
+    wok = Concept("k-0005-n", {"en": ("wok",)}, {"en": "a round pan"}, (pan.id,))
+    content = read(SOURCE).revised([wok, pan])
+    assert add(wn, tmp_path / "a.xml", content) == []
+    assert [(word.pos, word.synsets()[0].pos) for word in wn.words("pan") + wn.words("wok")] == [("n", "n")] * 2
+    assert read(content).concepts[3:] == [wok, pan]
+
+
 def test_a_new_synset_follows_the_files_habits(wn, tmp_path):
     wordnet = read(SOURCE)
     assert wordnet.new_ids(["stock pot", "stew"], ["k-0004-n"], ["n", "v"]) == ["k-0005-n", "k-0006-v"]
@@ -268,6 +277,14 @@ def test_a_new_file_is_valid_and_tags_other_languages(wn, tmp_path):
     assert kettle.metadata() == {"identifier": "2", "description": "{tool|用具}"}
     assert [(tag.category, tag.tag) for tag in wn.words("锅")[0].lemma(data=True).tags()] == [("language", "zh")]
     assert '<Definition language="zh">炊具' in content.decode()
+
+
+def test_a_chinese_lexicon_is_found_under_the_code_that_wordnets_use(wn, tmp_path):
+    pot = Concept("k-1", {"zh": ("锅",)}, {"zh": "炊具"}, pos="n")
+    content = lmf.write([pot], Header("k"))
+    assert add(wn, tmp_path / "a.xml", content) == []
+    assert [synset.definition() for synset in wn.synsets("锅", lang="cmn")] == ["炊具"]
+    assert read(content).concepts == [pot]
 
 
 def test_an_empty_file_is_valid_and_can_grow(wn, tmp_path):

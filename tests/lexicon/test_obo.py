@@ -191,8 +191,8 @@ def test_text_that_the_files_encoding_cannot_hold_is_refused():
         ("word,definition\n", "line 1: not an OBO line"),
         ("[Term]\nname: a\n", r"line 1: a \[Term\] with no id"),
         ("[Term]\nid: A:1\n\nid: A:2\n", "line 4: a second id"),
-        ('[Term]\nid: A:1\ndef: "open []\n', "line 3: def: the text must stand between quotation marks"),
-        ('[Term]\nid: A:1\ndef: "a "b" c" []\n', "line 3: def"),
+        ('[Term]\nid: A:1\ndef: "open\n', "line 3: def: the text must stand between quotation marks"),
+        ('[Term]\nid: A:1\nsynonym: "a "b" c" EXACT []\n', "line 3: synonym"),
         (b"[Term]\nid: A:1\nname: caf\xe9\n", "line 3: not UTF-8.*--encoding"),
     ],
 )
@@ -264,3 +264,12 @@ def test_a_new_file_is_read_back(written):
         assert replace(term, id=concept.id, parents=concept.parents, provenance=concept.provenance) == concept
         assert {ids[parent] for parent in concept.parents if parent in ids} == set(term.parents) & set(ids.values())
     assert len(strictly_parsed(content)) == len(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "text"), [('"open', "open"), ('"a "b" c"', 'a "b" c'), ('"a ("b") c"', 'a ("b") c')]
+)
+def test_a_definition_with_stray_quotation_marks_ends_at_its_references(written, text):
+    ontology = obo.read(f"[Term]\nid: A:1\ndef: {written} [X:1]\n".encode(), "a.obo")
+    assert ontology.concepts[0].definitions == {"": text}
+    assert ontology.revised([Concept("A:1", definitions={"": "new"})]) == b'[Term]\nid: A:1\ndef: "new" [X:1]\n'

@@ -363,6 +363,11 @@ AWKWARD = {
         "@context": {"@vocab": NAMESPACES["skos"]}, "@id": "#a", "@type": "Concept",
         "prefLabel": {"@value": "a", "@language": "en"}, "related": {"@id": "#z", "note": "nested"},
     })),
+    "term of a type": (".jsonld", json.dumps({
+        "@context": {"@version": 1.1, "skos": NAMESPACES["skos"],
+                     "Concept": {"@id": "skos:Concept", "@context": {"label": "skos:prefLabel"}}},
+        "@graph": [{"@id": V + "a", "@type": "Concept", "label": {"@value": "a", "@language": "en"}}],
+    })),
     "scoped context": (".jsonld", json.dumps({
         "@context": {"@version": 1.1, "skos": NAMESPACES["skos"], "label": "skos:prefLabel",
                      "Concept": {"@id": "skos:Concept", "@context": {"label": "skos:note"}}},
@@ -384,6 +389,30 @@ def test_awkward_files_keep_every_statement(suffix, text):
         (subject,) = expected.subjects(rdflib.SKOS.prefLabel)
         expected.set((subject, rdflib.SKOS.prefLabel, rdflib.Literal(changed.labels["en"][0], "en")))
         assert isomorphic(found, expected), revised.decode()
+
+
+def test_json_ld_links_stay_links_under_a_default_vocabulary():
+    context = {"@vocab": NAMESPACES["skos"], "broader": {"@type": "@id"}, "related": {"@type": "@vocab"}}
+    node = {"@id": V + "b", "@type": "Concept", "prefLabel": "b", "broader": V + "a", "related": V + "c"}
+    vocabulary = read(json.dumps({"@context": context, "@graph": [node]}))
+    assert vocabulary.concepts[0].parents == (V + "a",)
+    revised = vocabulary.revised([replace(vocabulary.concepts[0], labels={"": ("d",)})])
+    assert json.loads(revised)["@graph"] == [node | {"prefLabel": "d"}]
+
+
+def test_a_file_of_labels_alone_has_concepts():
+    vocabulary = read(saved(':c7 skos:prefLabel "soil"@en . :c8 skos:prefLabel "clay"@en .'))
+    revised = vocabulary.revised([Concept(vocabulary.new_ids(["loam"])[0], {"en": ("loam",)})])
+    mapped = b'<http://example.com/loam> skos:prefLabel "Lehm"@de .'
+    assert [found.id for found in read(revised + mapped).concepts] == [V + "c7", V + "c8", V + "c9"]
+
+
+def test_new_skos_xl_labels_are_named_like_those_of_their_language():
+    vocabulary = read(saved(""":c1 a skos:Concept ; xl:prefLabel :xl_en_1, :xl_de_5 .
+        :xl_en_1 xl:literalForm "dog"@en . :xl_de_5 xl:literalForm "Hund"@de ."""))  # fmt: skip
+    found = graph(vocabulary.revised([Concept(V + "c2", {"en": ("cat",), "de": ("Katze",), "fr": ("chat",)})]))
+    labels = {str(text): node.removeprefix(V) for node, _, text in found if isinstance(text, rdflib.Literal)}
+    assert (labels["cat"], labels["Katze"], len(set(labels.values()))) == ("xl_en_2", "xl_de_6", 5)
 
 
 def test_relative_iris_stay_relative():
@@ -419,6 +448,8 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
         (f'<?xml version="1.0"?><Ontology xmlns="{NAMESPACES["owl"]}" ontologyIRI="urn:a"/>', "OWL/XML.*robot convert"),
         ("# made by hand\nPrefix(:=<urn:a#>)\nOntology()", "functional.*robot convert"),
         ("Prefix: : <urn:a#>\nOntology: <urn:a>", "Manchester.*robot convert"),
+        (HEAD + ":g {\n:a a skos:Concept }", "line 11: TriG.*rdfpipe -i trig"),
+        ('<urn:a> <urn:b> "c \\" d"@en <urn:g> .', "line 1: N-Quads.*rdfpipe -i nquads"),
         (HEAD + ':a :b "open', "line 11: not Turtle"),
         (HEAD + ":a :b :c .\n\nno:such :b :c .", "line 13: not Turtle.*no:"),
         (xml("<skos:Concept>"), "line 3: not well-formed"),

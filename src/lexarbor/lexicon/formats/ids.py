@@ -11,7 +11,8 @@ from itertools import chain, count, islice
 SAMPLE = 2000
 """So many ids, spread over the vocabulary, vote on its pattern."""
 
-_UUID = re.compile(r"(.*?)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(\W*)", re.IGNORECASE)
+_UUID = re.compile(r"(.*?)[0-9a-f]{8}([-_])(?:[0-9a-f]{4}\2){3}[0-9a-f]{12}(\W*)", re.IGNORECASE)
+_HEX = re.compile(r"(.*[\W_])(?=[0-9]*+[a-f])(?=[a-f]*+[0-9])([0-9a-f]{8,32})(\W*)")
 _NUMBERED = re.compile(r"(.*?)(?<![0-9])([0-9]{1,18})((?:[-_.#/][A-Za-z]{0,8})?)")
 _NAMESPACE = re.compile(r"(?:.*[/#:])?")
 
@@ -34,34 +35,44 @@ def continue_ids(
     """A new id for each of `labels`, in the commonest pattern of `existing`, which maps ids to preferred labels.
 
     A pattern is a prefix and a number (`PO:0025206`, `oewn-02084071-n`), a spelling of the label (`ex:OutputLayer`,
-    `ex:output-layer`) or a UUID. Numbers go on from the highest in `existing` or `taken`, so that a retired one is not
-    used again. `prefix` starts the ids of a vocabulary that has none yet. The same arguments give the same ids.
+    `ex:output-layer`), a UUID or random digits (`c_9b810e76`). Numbers go on from the highest in `existing` or `taken`,
+    so that a retired one is not used again. `prefix` starts the ids of a vocabulary that has none yet. The same
+    arguments give the same ids.
     """
-    sample = islice(existing.items(), 0, None, len(existing) // SAMPLE + 1)
-    votes = Counter(pattern for id, label in sample for pattern in _patterns(id, label))
-    if votes and max(votes.values()) * 10 >= min(len(existing), SAMPLE):
-        kind, prefix, suffix = votes.most_common(1)[0][0]
-    else:
-        namespaces = Counter(_namespace(id) for id in existing)
-        kind, prefix, suffix = "kebab-case", max(namespaces, key=namespaces.__getitem__, default="") or prefix, ""
-
+    kind, prefix, suffix = _usual_pattern(existing, prefix)
     used = {id.casefold() for id in chain(existing, taken)}  # ids that differ only in case mislead people and servers
     if kind == "number":
         return list(islice(_numbered(prefix, existing, taken), len(labels)))
     ids: list[str] = []
     stems: dict[str, Iterator[str]] = {}
     for label in labels:
-        stem = label if kind == "uuid" else _STYLES[kind](_words(label) or ["concept"])
-        choices = stems.setdefault(stem, _uuids(prefix + stem) if kind == "uuid" else _homographs(stem, kind))
+        stem = _STYLES[kind](_words(label) or ["concept"]) if kind in _STYLES else label
+        choices = stems.setdefault(stem, _homographs(stem, kind) if kind in _STYLES else _random(prefix + stem, kind))
         ids.append(next(id for choice in choices if (id := prefix + choice + suffix).casefold() not in used))
         used.add(ids[-1].casefold())
     return ids
 
 
+def _usual_pattern(existing: Mapping[str, str], prefix: str) -> tuple[str, str, str]:
+    sample = list(islice(existing, 0, None, len(existing) // SAMPLE + 1))
+    namespaces = Counter(map(_namespace, sample))
+    namespace = max(namespaces, key=namespaces.__getitem__, default="")
+    if 2 * namespaces[namespace] > len(sample):  # a few of another kind, such as subject groups, set no pattern
+        sample = [id for id in sample if _namespace(id) == namespace]
+    votes = Counter(pattern for id in sample for pattern in _patterns(id, existing[id]))
+    # Any one id that ends in a digit looks numbered.
+    needed = max(len(sample) / 10, 2 if len(sample) > 2 else 1)
+    usual = (pattern for pattern, number in votes.most_common(1) if number >= needed)
+    return next(usual, ("kebab-case", namespace or prefix, ""))
+
+
 def _patterns(id: str, label: str) -> Iterator[tuple[str, str, str]]:
     """The kind, prefix and suffix of each pattern that would have given this id."""
     if match := _UUID.fullmatch(id):
-        yield "uuid", match[1], match[3]
+        yield f"uuid{match[2]}", match[1], match[3]
+        return
+    if match := _HEX.fullmatch(id):
+        yield f"hex{len(match[2])}", match[1], match[3]
         return
     if words := _words(label):
         for kind, spell in _STYLES.items():
@@ -107,7 +118,10 @@ def _homographs(stem: str, kind: str) -> Iterator[str]:
     return chain([stem], (f"{stem}{joint}{number}" for number in count(2)))
 
 
-def _uuids(seed: str) -> Iterator[str]:
+def _random(seed: str, kind: str) -> Iterator[str]:
     for attempt in count():
         digest = hashlib.sha256(f"{attempt} {seed}".encode(errors="replace")).digest()
-        yield str(uuid.UUID(bytes=digest[:16], version=4))
+        if kind.startswith("hex"):
+            yield digest.hex()[: int(kind.removeprefix("hex"))]
+        else:
+            yield str(uuid.UUID(bytes=digest[:16], version=4)).replace("-", kind.removeprefix("uuid"))

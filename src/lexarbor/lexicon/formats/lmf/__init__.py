@@ -105,7 +105,8 @@ def read(content: bytes, file: str, suffix: str = ".xml", encoding: str | None =
 def write(concepts: Sequence[Concept], header: Header, suffix: str = ".xml") -> bytes:
     """WN-LMF 1.1, whose synset ids start with the lexicon's."""
     id = re.sub(r"^(?![A-Za-z])", "x", xml_name(header.name))
-    language = usual_case(header.language) or commonest_language(concepts) or UNDETERMINED
+    usual = commonest_language(concepts) or UNDETERMINED
+    language = usual_case(header.language) or ("cmn" if usual == "zh" else usual)  # as wordnets name Chinese
     about = {"label": header.name, "language": language, "email": "", "license": header.licence, "version": "1.0"}
     lexicon = elements.made("Lexicon", {"id": id, **about}, closing=">").start_tag()
     empty = Document(_EMPTY.format(dc=DC, lexicon=lexicon, id=id).encode(), header.name)

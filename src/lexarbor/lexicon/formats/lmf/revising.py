@@ -41,7 +41,9 @@ class Revision:
         for old, new in pairs:
             if old.labels != new.labels or old.pos != new.pos:
                 labels = tagged_labels(new)
-                members[new.id] = self.words.give(new.id, self.homes[new.id], labels, _pos(new), old.pos != new.pos)
+                members[new.id] = self.words.give(
+                    new.id, self.homes[new.id], labels, self._pos(new), old.pos != new.pos
+                )
         self.words.finish()
         # Read first, since the score of a synset's parent goes when that relation does.
         carried = [reading.carried(self._parts(new.id)[0][0]) for _, new in pairs]
@@ -91,6 +93,15 @@ class Revision:
         if old and (old.pos, concept.pos) == ("s", "a"):  # a satellite is an adjective already
             concept = replace(concept, pos="s")
         return tidied(concept, retag, one_line)
+
+    def _pos(self, concept: Concept) -> str:
+        """A new synset that has none takes its hypernym's, since a wordnet's hypernyms keep to one."""
+        path = set()
+        while not (concept.pos or self.exact) and concept.parents and concept.id in self.new and concept.id not in path:
+            path.add(concept.id)
+            parent = concept.parents[0]
+            concept = self.changed.get(parent) or self.document.concepts.get(parent) or concept
+        return concept.pos if concept.pos in PARTS_OF_SPEECH else NO_POS
 
     def _define(self, old: Concept, new: Concept) -> None:
         if old.definitions == new.definitions:
@@ -159,8 +170,10 @@ class Revision:
         facts |= {"kdml": new.kdml, "deprecated": new.deprecated, "provenance": dict(new.provenance)}
         if old.pos != new.pos or new.id in self.new:
             if own:
-                element.set("partOfSpeech", _pos(new))
+                element.set("partOfSpeech", self._pos(new))
             facts["pos"] = "" if own and new.pos in PARTS_OF_SPEECH else new.pos
+            if not new.pos and self._pos(new) != NO_POS:  # so that it is not read back as someone's decision
+                facts["pos"] = NO_POS
         if words is not None:
             facts["members"] = self._list(element, words)
         if new.id in self.new and new.parents and (above := self._parts(new.parents[0])):
@@ -195,7 +208,3 @@ class Revision:
         if misleading or "members" in element.attributes or element.get("id") in self.new:
             element.set("members", " ".join(dict.fromkeys(names)) or None)
         return []
-
-
-def _pos(concept: Concept) -> str:
-    return concept.pos if concept.pos in PARTS_OF_SPEECH else NO_POS

@@ -29,6 +29,7 @@ _LINE = re.compile(
 )
 _STRING = r'"((?:[^"\\]++|\\.)*+)"'
 _QUOTED = re.compile(_STRING, re.DOTALL)
+_AFTER_TEXT = re.compile(r"\s*+(?:[\[{!]|\Z)")
 _QUALIFIER = re.compile(rf'[{{,]\s*+([^\s=,{{}}"]++)\s*+=\s*+(?:{_STRING}|([^\s,}}]*+))', re.DOTALL)
 # Braces that hold no qualifier are text, as in chemical names, and so is a `!` that ends a word.
 _UNQUOTED = re.compile(r"(?:[^\\\s]++|\\.?|\s++(?!!|\{\s*+[\w:/.#-]++\s*+=|\Z))*+", re.DOTALL)
@@ -71,7 +72,7 @@ def statement(tag: str, value: str, types: Mapping[str, tuple[str, str]]) -> Sta
         text, rest = _split(_UNQUOTED, value)
         return Statement(tag, _language(rest), one_line(text), rest)
     if tag == "def":
-        text, rest = string(value)
+        text, rest = _definition(value)
         return Statement(tag, _language(rest), clean_definition(text), rest)
     if tag in ("synonym", "exact_synonym"):
         return _synonym(tag, *string(value), types)
@@ -85,6 +86,16 @@ def statement(tag: str, value: str, types: Mapping[str, tuple[str, str]]) -> Sta
             text, rest = string(rest.lstrip())
             return Statement("def", language, clean_definition(text), rest)
     return None
+
+
+def _definition(value: str) -> tuple[str, str]:
+    """EDAM has had bare quotation marks within one, and PSI-MOD none at its end. The references show where it ends."""
+    closed = _QUOTED.match(value)
+    if not (closed and _AFTER_TEXT.match(value, closed.end())):
+        text, bracket, references = value.rpartition(" [")
+        if text.startswith('"') and references.rstrip().endswith("]"):
+            return _unescaped(text[1:].removesuffix('"')), bracket + references
+    return string(value)
 
 
 def _synonym(tag: str, text: str, rest: str, types: Mapping[str, tuple[str, str]]) -> Statement | None:

@@ -79,6 +79,10 @@ def _concepts(graph: Graph) -> list[str]:
     linked = {link[0] for link in links} | {value for _, link, value in links if link != SKOS + "topConceptOf"}
     labelled = {triple[0] for triple in graph.using(SKOS + "prefLabel", XL + "prefLabel")}
     found |= (labelled & linked).difference(graph.typed(SKOS + "ConceptScheme", SKOS + "Collection"))
+    # GEMET's file for a language has labels alone. Beside concepts, such labels may be of what they are mapped to.
+    own = {split(name)[0] for name in found}
+    bare = labelled.difference(found, (triple[0] for triple in graph.using(TYPE, SUBCLASS)))
+    found |= {name for name in bare if not own or split(name)[0] in own}
     return [subject for subject in graph.in_order(found) if not subject.startswith(BLANK)]
 
 

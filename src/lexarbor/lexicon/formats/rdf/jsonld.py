@@ -59,7 +59,9 @@ class _Parser(Parser):
             kind = isinstance(text, str) and context.get_type(node)
         else:
             text, kind = node, term and term.type
-        if isinstance(text, str) and isinstance(kind, str) and ":" in (datatype := context.expand(kind) or ""):
+        # `@vocab` would expand a keyword such as `@id` too.
+        datatype = isinstance(kind, str) and not kind.startswith("@") and context.expand(kind)
+        if isinstance(text, str) and datatype and ":" in datatype:
             return Literal(text, "", relative(datatype))
         return super()._to_object(dataset, graph, context, term, node, inlist)
 
@@ -160,7 +162,8 @@ class JsonLd(Document):
         context = self._context_of(old, graph)
         made = list(self._objects(triples, context)) or [{}]
         # Keys that the context does not map state nothing, but other programs may read them.
-        unmapped = {key: value for key, value in old.items() if key[:1] != "@" and not _mapped(key, context)}
+        scoped = context.get_context_for_type(old) or context
+        unmapped = {key: value for key, value in old.items() if key[:1] != "@" and not _mapped(key, scoped)}
         next((node for node in made if context.get_id(node) == context.get_id(old)), made[0]).update(unmapped)
         own = {"@context": old["@context"]} if "@context" in old else {}
         if len(made) > 1 and (graph.whole or graph.bare):
@@ -264,7 +267,7 @@ class _Writer:
             if "@language" in term.container:
                 if isinstance(value, Literal) and value.language:
                     return term.name, value.language, value.text
-            elif term.type == "@id" and isinstance(value, str):
+            elif term.type in ("@id", "@vocab") and isinstance(value, str):
                 return term.name, "", self.short(value)
             elif not term.type and not isinstance(term.language, str | None):
                 return term.name, "", self.value(value)

@@ -38,6 +38,11 @@ _PLAIN = re.compile(
     )(?=[ \t\r\n;,]|\.\s)""",
     re.VERBOSE | re.ASCII,
 )
+_NODE = r"(?:<[^<>\s]*+>|[\w.-]*+:[^\s{]*+)"
+_WITH_GRAPHS = {
+    "TriG": re.compile(rf"(?:(?:GRAPH\s++)?{_NODE}\s*+)?\{{", re.IGNORECASE),
+    "N-Quads": re.compile(rf'(?:{_NODE}[ \t]++){{2}}(?:{_NODE}|"(?:[^"\\\n]|\\.)*+"\S*+)[ \t]++{_NODE}[ \t]*+\.'),
+}
 _string = json.JSONEncoder(ensure_ascii=False).encode  # every escape of JSON's is one of Turtle's
 
 
@@ -122,6 +127,12 @@ class Turtle(Document):
         except Exception as error:  # rdflib also meets bad input with assertions and index errors
             at, why = (error._i, error._why) if isinstance(error, BadSyntax) else (start, "a statement is malformed")
             line = text.count("\n", 0, max(at, start)) + 1
+            for name, statement in _WITH_GRAPHS.items():
+                if statement.match(text, start):
+                    raise DataError(
+                        f"{self.file}, line {line}: {name} is not read, since it has named graphs. Merge them with "
+                        f"rdfpipe -i {name.lower().replace('-', '')} -o turtle FILE > merged.ttl"
+                    ) from None
             raise DataError(f"{self.file}, line {line}: not Turtle or N-Triples ({why[:200]})") from None
         ends = pairwise([0, *(block.last for block in self.blocks)])
         self.one_a_line = not self.prefixes and all(last == first + 1 for first, last in ends)
