@@ -129,3 +129,10 @@ def test_a_real_workbook(tmp_path):
     ]  # fmt: skip
     with pytest.raises(DataError, match=r"sheet 'Sheet1', line 9: definition holds the spreadsheet error #NAME\?"):
         rows[3].require("definition")
+
+
+def test_a_header_with_a_remark_is_a_candidate(tmp_path):
+    assert pairs(saved(tmp_path, "a.csv", "id,Definition (EN)\n1,a pet\n")) == [("1", "a pet")]
+    assert pairs(saved(tmp_path, "a.csv", "id,Definition (EN),definition\n1,old,a pet\n")) == [("1", "a pet")]
+    with pytest.raises(DataError, match=r"'Description' and 'Definition \(EN\)' could each be"):
+        pairs(saved(tmp_path, "a.csv", "Description,Definition (EN)\nchecked,a pet\n"))

@@ -88,7 +88,7 @@ def test_workbooks_that_libreoffice_saved(name, caplog):
     assert [row.line for row in rows] == [4, 5, 6, 8, 9, 10, 11]
     assert list(rows[0].as_given) == ["id", "Term", "Meaning", "Note"]
     assert [row.problem for row in rows] == [None] * 6 + ["definition holds the spreadsheet error #DIV/0!"]
-    assert "word and definition: 'Read me'" in caplog.text and "hidden: 'Old'" in caplog.text
+    assert "Meaning, Note): 'Read me'" in caplog.text and "hidden: 'Old'" in caplog.text
     assert ("skipped: IV65536" in caplog.text) == name.startswith("stray")
 
 
@@ -105,12 +105,12 @@ def test_every_sheet_is_read_or_named(tmp_path, caplog):
         tmp_path / "a.xlsx",
         Notes=[["Field", "Description"], ["word", "the headword"]],
         A=[["word", "definition"], ["a", "first"]],
-        B=[["词语", "释义"], ["b", "second"]],
+        B=[["Definition", "Word"], ["second", "b"]],
         C=[["Vokabel", "Erklärung"], ["c", "third"]],
         Empty=[],
     )
     assert [row.text("definition") for row in read_rows(path, ["definition"], ["word"])] == ["first", "second"]
-    assert "all are read: 'A', 'B'" in caplog.text and caplog.text.rstrip().endswith("definition: 'Notes', 'C'")
+    assert "all are read: 'A', 'B'" in caplog.text and caplog.text.rstrip().endswith("definition): 'Notes', 'C'")
 
 
 @pytest.mark.parametrize("header", [["Term", "Meaning"], ["词语"]])
@@ -118,7 +118,33 @@ def test_a_sheet_that_explains_the_columns_is_no_table(tmp_path, caplog, header)
     notes = [["Column", "What it holds"], ["Term", "the headword"], ["Note", "anything"]]
     path = book(tmp_path / "a.xlsx", Notes=notes, A=[header, ["dog"]])
     assert [row.text("term") for row in read_rows(path, ["term"], ["definition"])] == ["dog"]
-    assert "header with term: 'Notes'" in caplog.text
+    assert "): 'Notes'" in caplog.text
+
+
+LOG = [["Date", "Term", "Description"], ["2024-01-01", "puppy", "Fixed a typo"]]
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"Versions": LOG, "Glossary": [["term", "definition"], ["dog", "a pet"]]},
+        {"Glossary": [["Term", "Meaning"], ["dog", "a pet"]], "Versions": LOG},
+        {"Change log": LOG, "Glossary": [["Term", "Meaning"], ["dog", "a pet"]]},
+        {"术语表": [["术语"], ["dog"]], "Read me": [["Term", "Meaning"], ["draft", "not reviewed yet"]]},
+    ],
+)
+def test_a_log_with_usual_column_names_is_no_glossary(tmp_path, caplog, sheets):
+    assert [row.text("term") for row in read_rows(book(tmp_path / "a.xlsx", **sheets), ["term"], ["definition"])] == [
+        "dog"
+    ]
+    assert any(repr(name) in caplog.text for name in ("Versions", "Change log", "Read me"))
+
+
+def test_sheets_with_the_same_usual_names_are_all_read(tmp_path):
+    path = book(
+        tmp_path / "a.xlsx", A=[["词语", "释义"], ["a", "first"]], B=[["释义", "词语", "页"], ["second", "b", "7"]]
+    )
+    assert [row.text("word") for row in read_rows(path, ["word", "definition"])] == ["a", "b"]
 
 
 def test_a_sheet_of_notes_is_no_table_where_no_column_is_required(tmp_path):

@@ -1,6 +1,7 @@
 """Which of a file's columns are the ones that a command reads, and the cells under their names."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from lexarbor.errors import DataError, UsageError
@@ -9,6 +10,7 @@ from lexarbor.records.names import column_key, usual_keys
 from lexarbor.records.row import Row
 
 _SAME = {"word": "term", "term": "word"}
+_REMARK = re.compile(r"[(\[][^()\[\]]{1,20}[)\]]$")  # as in "Definition (EN)"
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +21,7 @@ class Columns:
     def __init__(self, required: Sequence[str], optional: Sequence[str]) -> None:
         self.required, self.names = required, list(dict.fromkeys((*required, *optional)))
         self.standard = {column_key(name): name for name in self.names}
-        self.usual = {key: name for name in self.names for key in usual_keys(name) if key not in self.standard}
+        self.usual = {key: name for name in self.names for key in usual_keys(name)} | self.standard
         self.given: dict[str, str] = {}
         self.shared = False
 
@@ -57,6 +59,7 @@ class Columns:
         places: dict[str, list[int]] = {}
         for table in tables:
             for place, key in list(keys.items()):
+                key = _REMARK.sub("", key) if table is self.usual else key
                 if key in table and (table is tables[0] or table[key] not in closed):
                     places.setdefault(table[key], []).append(place)
                     del keys[place]

@@ -44,13 +44,6 @@ class Candidate:
         return self.known, self.standard, self.width > 1
 
     @property
-    def certainty(self) -> tuple[int, bool, bool]:
-        """For comparing sheets. One of notes may have a cell "Description", or a row that explains "Term"."""
-        if self.known > 1 or (self.plain and self.known and not self.embedded):
-            return 2, True, True
-        return self.known, not self.embedded, self.width > 1
-
-    @property
     def plausible(self) -> bool:
         strong = self.plain or self.known > 1
         if self.embedded:

@@ -1,6 +1,7 @@
 """Workbooks as tables."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -10,9 +11,14 @@ from lexarbor.errors import DataError
 from lexarbor.records.cells import cell_text
 from lexarbor.records.columns import Columns, Header
 from lexarbor.records.header import SEARCHED_LINES, Candidate, find_header, no_header
+from lexarbor.records.names import column_key
 from lexarbor.records.row import Row
 from lexarbor.records.sheets import read_sheets
 from lexarbor.records.sheets.sheet import MAX_CELL, MAX_COLUMNS, MAX_ROWS, ErrorText, Line, Sheet, cell_name
+
+_ABOUT = re.compile(
+    r"read ?me|notes?\b|about|legend|help|instructions|change|history|说明|說明|备注|備註", re.IGNORECASE
+)
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +40,12 @@ def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iter
     if not found:
         raise no_header(file, seen, columns)
 
-    surest = max(best.certainty for _, best, _ in found)
+    # A change log or a "Read me" may well have columns named Term and Description, so usual names count only
+    # where they are those of the main sheet.
+    main = max(found, key=lambda each: _merit(*each[:2]))[1]
     tables = {}
     for sheet, best, lines in found:
-        if best.certainty == surest:
+        if best is main or _is_standard(best) or _same_columns(best, main, columns):
             place = f"{file}, sheet {sheet.name!r}" if sum(not other.hidden for other in sheets) > 1 else file
             best.report(place)
             header = Header(best.cells, columns, place, best.line)
@@ -45,11 +53,27 @@ def read_workbook(path: Path, file: str, columns: Columns) -> tuple[Header, Iter
     if len(tables) > 1:
         log.warning("%s: %d sheets have the columns, and all are read: %s", file, len(tables), _listed(tables))
     if skipped := [sheet for sheet in filled if sheet not in tables]:
-        wanted = " and ".join(columns.required) or "the columns"
-        log.warning("%s: sheets skipped for lack of a clear header with %s: %s", file, wanted, _listed(skipped))
+        wanted = ", ".join(filter(str.strip, main.cells))[:200]
+        log.warning("%s: sheets skipped because they lack the header (%s): %s", file, wanted, _listed(skipped))
     if hidden := [sheet for sheet in sheets if sheet.hidden]:
         log.warning("%s: sheets skipped because they are hidden: %s", file, _listed(hidden))
     return next(iter(tables.values()))[0], chain.from_iterable(rows for _, rows in tables.values())
+
+
+def _is_standard(header: Candidate) -> bool:
+    return header.known == header.standard > 0 and (header.known > 1 or not header.embedded)
+
+
+def _merit(sheet: Sheet, header: Candidate) -> tuple[bool, bool, bool, int]:
+    return _is_standard(header), not _ABOUT.match(sheet.name), not header.embedded, header.known
+
+
+def _same_columns(header: Candidate, main: Candidate, columns: Columns) -> bool:
+    own, others = (
+        {column_key(each.cells[place]) for places in columns.found(each.cells).values() for place in places}
+        for each in (header, main)
+    )
+    return own == others and not header.embedded
 
 
 def _listed(sheets: Iterable[Sheet]) -> str:

@@ -79,7 +79,7 @@ export function growView() {
     ".page",
     h(
       ".cards",
-      dropZone("grow", "Grow from a glossary", "Drop or choose a table with word and definition columns.", ".xlsx,.xls,.csv,.tsv,.jsonl,.txt"),
+      dropZone("grow", "Grow from a glossary", "Drop or choose a table with word and definition columns.", ".xlsx,.xlsm,.xls,.ods,.csv,.tsv,.jsonl,.txt"),
       dropZone("import", "Import", "A corrected export, HowNet records, WN-LMF or SKOS."),
     ),
     h(
