@@ -12,8 +12,8 @@ import numpy as np
 from hierarchy_domains import CHECKS, outline_edges
 
 from lexarbor.cli.common import print_table
+from lexarbor.corpora import build, hypernymy, load, model
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy import benchmarks, build, load, model
 from lexarbor.hierarchy.classical.combined import Memory, Recentred, as_terms
 from lexarbor.hierarchy.embedding import GUESSES, Embedder
 from lexarbor.hierarchy.metrics import ancestor_scores, decision_scores, overlap
@@ -35,7 +35,7 @@ def training_pairs(hyponyms):
 
 
 def fd(scorer):
-    folds = benchmarks.fd(dataset_dir("fd"))
+    folds = hypernymy.fd(dataset_dir("fd"))
     labelled, remembered = {pair: yes for fold in folds for pair, yes in fold.items()}, []
     for fold in folds:
         others = {pair: yes for pair, yes in labelled.items() if pair not in fold}
@@ -60,8 +60,8 @@ def fd(scorer):
 
 
 def terms_only(scorer):
-    trees = benchmarks.bansal(dataset_dir("bansal"), "test")
-    texeval = [benchmarks.texeval(dataset_dir("texeval"), domain) for domain in ("food", "science_wn")]
+    trees = hypernymy.bansal(dataset_dir("bansal"), "test")
+    texeval = [hypernymy.texeval(dataset_dir("texeval"), domain) for domain in ("food", "science_wn")]
     lists = [outline_edges(text) for text in CHECKS["taxonomies"].values()]
 
     def built(terms, tree=False):

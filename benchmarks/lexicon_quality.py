@@ -12,8 +12,8 @@ from statistics import mean
 
 from lexarbor import hierarchy, sememes
 from lexarbor.cli.common import print_table
+from lexarbor.corpora.hypernymy import bansal, with_glosses
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy.benchmarks import bansal, with_glosses
 from lexarbor.hierarchy.graph import closure
 from lexarbor.hierarchy.metrics import ancestor_scores
 from lexarbor.lexicon import Lexicon, grow

@@ -39,6 +39,7 @@ def fingerprint(*files: Path) -> str:
         checks.append(f"{check:08x}")
     return "".join(checks)
 
+
 # `config.json` lists a model's files. That of lexarbor 0.1.0 does not, and these are the names that it wrote.
 _UNLISTED = {
     "sememes": r"README\.md|(en|zh)/((reader|decoder)\.onnx|(network|tokenizer)\.json|labels\.npy)",

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from lexarbor.errors import DataError
 
-Language = Literal["en", "zh"]
+Language = str
+"""A BCP 47 tag with no script or region."""
 
 ACCENTED_IN_ENGLISH = 0.1
 """The largest share of its words that English writes with accents."""

@@ -21,6 +21,7 @@ class Synset:
     """The gloss without its quoted examples."""
     links: tuple[tuple[str, str], ...]
     """(pointer symbol, synset id): `@` is a hypernym, `@i` an instance's class, `~` a hyponym."""
+    examples: tuple[str, ...] = ()
 
     @property
     def pos(self) -> str:
@@ -83,4 +84,5 @@ def _parse(line: str) -> Synset:
         words,
         _EXAMPLES.sub("", gloss).strip(" ;") or gloss,
         tuple((symbol, f"{offset}-{pos.replace('s', 'a')}") for symbol, offset, pos in links),
+        tuple(gloss.split('"')[1::2]),
     )

@@ -1,16 +1,17 @@
 """The rule on leakage, and adapting a model."""
 
 import os
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 pytest.importorskip("torch")
 
-from lexarbor.hierarchy import Term, attach, benchmarks, load, score
+from lexarbor.corpora import hypernymy, taxonomies
+from lexarbor.corpora.heldout import HeldOut
+from lexarbor.hierarchy import Term, attach, load, score
 from lexarbor.hierarchy.terms import spelling
-from lexarbor.hierarchy.training import encoder, sources, table, teacher
+from lexarbor.hierarchy.training import encoder, table, teacher
 from lexarbor.hierarchy.training.bundled import Recipe
 from lexarbor.hierarchy.training.exercises import Drawer
 from lexarbor.wordnet import Synset
@@ -36,14 +37,16 @@ def folders(tmp_path):
         "expansion/science_train.taxo": "c\td\n",
         "expansion/science_eval.terms": "e\n",
         "expansion/science_eval.gt": "c\n",
+        "discovery/new-synsets.jsonl": "",
     }
+    files |= {f"taxonomies/dev/{name}.tsv": "id\tterm\tdefinition\tparents\n" for name in taxonomies.DEVELOPMENT}
     files |= {f"fd/partition{i}.txt": "甲\t乙\t1\n" for i in range(5)}
     files |= {
         f"hypernymysuite/{name}.tsv": "header\nauger\ttool\tTrue\ttest\ndrill\tauger\tFalse\tval\n"
-        for name in benchmarks.SUITE
+        for name in hypernymy.SUITE
     }
     for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     return {path.name: path for path in tmp_path.iterdir()}
 
@@ -56,7 +59,7 @@ def recipe(folders, tmp_path):
         for key, words in WORDS.items()
     }
     senses = {word: [key] for key, synset in wordnet.items() for word in synset.words}
-    recipe = Recipe(tmp_path, tmp_path)
+    recipe = Recipe(tmp_path, tmp_path, tmp_path)
     vars(recipe).update(folders=folders, wordnet=wordnet, senses=senses, articles=ARTICLES)
     return recipe
 
@@ -90,14 +93,14 @@ def test_guess_for_an_evaluation_term_comes_from_its_name_alone(recipe, monkeypa
 
 
 def test_benchmark_readers(folders):
-    (tree,) = benchmarks.bansal(folders["bansal"], "dev")
+    (tree,) = hypernymy.bansal(folders["bansal"], "dev")
     assert [(x.name, y.name) for x, y in tree.edges] == [("buzz saw", "Saw"), ("x", "buzz saw"), ("y", "Saw")]
-    assert [len(fold) for fold in benchmarks.fd(folders["fd"])] == [1, 0, 0, 0, 0]
+    assert [len(fold) for fold in hypernymy.fd(folders["fd"])] == [1, 0, 0, 0, 0]
 
 
 @pytest.mark.skipif(not os.environ.get("LEXARBOR_DATA"), reason="needs the benchmarks")
 def test_table_that_was_fitted_to_pairs_has_no_evaluation_term():
-    leakage = sources.Leakage.of({path.name: path for path in Path(os.environ["LEXARBOR_DATA"]).iterdir()})
+    leakage = HeldOut().edges
     recall = load().embedder.recall
     assert len(leakage.terms) > 4000 and not recall(sorted(leakage.terms), "en")[0].any()
     assert recall([spelling("Sparrow")], "en")[0].all()

@@ -273,7 +273,8 @@ def test_import_and_the_editor_check_alike(lexicon, tmp_path, cell, value):
 
 
 def test_a_language_is_stated_or_told_or_left_open(write):
-    rows = "Hund,ein Tier,de\ndog,an animal,\n狗,一种动物,\nсобака,животное,\nchèvre,un animal élevé,\nKatz,ein Tier,German\n"
+    rows = "Hund,ein Tier,de\ndog,an animal,\n狗,一种动物,\nсобака,животное,\n"
+    rows += "chèvre,un animal élevé,\nKatz,ein Tier,German\n"
     import_file(lexicon := Lexicon(None), write("word,definition,language\n" + rows))
     assert [list(sense.labels) + list(sense.definitions) for sense in lexicon] == [
         [tag, tag] for tag in ("de", "en", "zh", "", "", "")

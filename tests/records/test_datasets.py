@@ -11,8 +11,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from lexarbor import datasets
+from lexarbor.corpora import hypernymy
 from lexarbor.errors import DataError, UsageError
-from lexarbor.hierarchy import benchmarks
 from lexarbor.senses import ner
 from lexarbor.senses.evaluation import read_in_context
 
@@ -73,7 +73,7 @@ def test_hownet_wsd_is_published_with_sets(tmp_path, publish):
 def test_fd_is_published_as_a_zip_in_a_zip(tmp_path, publish):
     folds = zipped({f"FD/partition{n}.txt": f"狗{n}\t动物\t1\n" for n in range(5)})
     publish("acl2017.zip", zipped({"acl17/five partitions/FD.zip": folds, "acl17/other/FD.zip": zipped({})}), "fd")
-    assert benchmarks.fd(datasets.download("fd", tmp_path)) == [{(f"狗{n}", "动物"): True} for n in range(5)]
+    assert hypernymy.fd(datasets.download("fd", tmp_path)) == [{(f"狗{n}", "动物"): True} for n in range(5)]
 
 
 def test_mcl_wic_is_published_in_folders(tmp_path, publish):

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from lexarbor.sememes import corpora
+from lexarbor.corpora import babelsememe
 
 KINDS = {"person": "human|人", "machine": "machine|机器", "place": "place|地方"}
 ACTS = {"sells": "sell|卖", "teaches": "teach|教", "cooks": "cook|烹调"}
@@ -32,5 +32,5 @@ def data(tmp_path_factory):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="gb18030" if "taxonomy" in name else "utf-8")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(corpora, "TRAIN_ROWS", 27)
+        patch.setattr(babelsememe, "TRAIN_ROWS", 27)
         yield folder

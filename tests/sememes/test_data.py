@@ -3,6 +3,7 @@ import zlib
 
 import pytest
 
+from lexarbor.corpora.heldout import HeldOut
 from lexarbor.errors import DataError
 from lexarbor.sememes import corpora, parse_tree, read_examples
 from lexarbor.sememes.nstg import best_paths, merge, pair_probabilities
@@ -16,7 +17,7 @@ def test_the_split_follows_the_row_count_and_the_checksum(data):
     assert ids["train"] == [f"{n:08}-n" for n in range(1, 28)]
     for remainder, split in enumerate(("valid", "test")):
         assert ids[split] == [f"{n:08}-n" for n in range(28, 37) if zlib.crc32(b"wn:%08dn" % n) % 3 == remainder]
-    assert corpora.held_out_ids(data) == {f"{n:08}-n" for n in range(28, 37)}
+    assert HeldOut(data).synsets == {f"{n:08}-n" for n in range(28, 37)}
 
 
 def test_a_gloss_loses_its_examples(data):

@@ -36,6 +36,7 @@ def predict(
     word: Annotated[str, typer.Option(help="The word that it defines; synonyms with commas.")] = "",
     pos: Annotated[str, typer.Option(help="Its part of speech: n, v, a or r.")] = "",
     sememes: Annotated[str, typer.Option(help="Its nodes, separated by spaces: only the structure is predicted.")] = "",
+    language: Annotated[str, typer.Option(metavar="TAG", help="Its language, such as en (default: found).")] = "",
     input: OptionalInput = None,
     output: Output = STDOUT,
     known: Annotated[Path | None, _KNOWN] = None,
@@ -66,6 +67,7 @@ def predict(
                 output,
                 model=model,
                 known=files.optional(known),
+                language=language,
                 top=top,
                 explain=explain,
                 threads=threads,
@@ -78,11 +80,12 @@ def predict(
         raise UsageError("--output and --scheduler go with --input")
     examples = api.read_examples(files.file(known), data=data) if known else []
     answer = api.answerer(model, examples, threads, top, explain)
-    prediction = api.only(answer([api.Entry(definition or "", word, pos, tuple(map(str, split_items(sememes))))]))
+    nodes = tuple(map(str, split_items(sememes)))
+    prediction = api.only(answer([api.Entry(definition or "", word, pos, nodes, language=language)]))
     if as_json:
         print(json.dumps(api.columns(prediction, top > 1), ensure_ascii=False))
     else:
-        print(common.printable("\n\n".join(map(_shown, (prediction, *prediction.alternatives)))))
+        print(common.printable(_shown(prediction)))
 
 
 def _one_blas_thread() -> None:
@@ -93,8 +96,14 @@ def _one_blas_thread() -> None:
 def _shown(prediction: "Prediction") -> str:
     from lexarbor.sememes.tree import draw
 
+    if prediction.senses:
+        return "\n\n".join(
+            f"{number}. {f'({sense.pos}) ' * bool(sense.pos)}{sense.definition}\n{_shown(sense.prediction)}"
+            for number, sense in enumerate(prediction.senses, 1)
+        )
     drawn = draw(prediction.tree, (f"   ← {', '.join(words)}" if words else "" for words in prediction.support))
-    return f"{drawn}\nkdml: {prediction.kdml}\nconfidence: {prediction.confidence:.2f}"
+    own = f"{drawn}\nkdml: {prediction.kdml}\nconfidence: {prediction.confidence:.2f}"
+    return "\n\n".join([own, *map(_shown, prediction.alternatives)])
 
 
 @app.command()

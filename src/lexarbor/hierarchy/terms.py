@@ -1,4 +1,4 @@
-"""Terms, edges, and the form in which terms are compared and read."""
+"""Edges, and the form in which terms are read."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
-from lexarbor.records.cells import optional_text, required_text
-from lexarbor.text import has_han, language_of, normalized
+from lexarbor.terms import Term, spelling
+from lexarbor.text import has_han, language_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,24 +15,6 @@ R = TypeVar("R")
 _ASIDE = re.compile(r"\([^()]*\)")
 _OPENING = re.compile(r"(?:.*, )?(?:an? |the )?")
 _COPULA = re.compile(r"\s*,?\s*(?:(?:is|are|was|were|refers? to|means)\b|[:：]|是指|指的是|是|指)\s*")
-
-
-@dataclass(frozen=True, slots=True, order=True)
-class Term:
-    """A node of a hierarchy. Terms of one name are different nodes if their definitions or ids differ.
-
-    None, NaN and pandas' NA are an empty definition or id, and as a name a `DataError`.
-    """
-
-    name: str
-    definition: str = ""
-    id: str = ""
-
-    def __post_init__(self) -> None:
-        if not (isinstance(self.name, str) and isinstance(self.definition, str) and isinstance(self.id, str)):
-            object.__setattr__(self, "name", required_text(self.name, "term"))
-            object.__setattr__(self, "definition", optional_text(self.definition, "definition"))
-            object.__setattr__(self, "id", optional_text(self.id, "id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +40,6 @@ def in_place(items: Iterable[Any], parse: Callable[[Any], T], work: Callable[[li
             parsed.append(error)
     results = iter(work([item for item in parsed if not isinstance(item, DataError)]))
     return [item if isinstance(item, DataError) else next(results) for item in parsed]
-
-
-def spelling(text: str) -> str:
-    """One form for every way of typing a term: case, width, underscores, spacing, Chinese script."""
-    text = text.replace("_", " ").lower()
-    return " ".join(text.split()) if text.isascii() else normalized(text, "zh" if has_han(text) else "en")
 
 
 def gloss(name: str, definition: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from lexarbor.errors import DataError
 from lexarbor.lexicon.languages import clean_tag
 from lexarbor.lexicon.sense import STATUSES, Sense, Status, parsed
-from lexarbor.sememes.entries import part_of_speech
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.sememes.tree import write_kdml
 
 # A comma between locants is part of a name: 1,4-dioxane, N,N-dimethylformamide, 2',3'-dideoxyinosine, α,β-enone.

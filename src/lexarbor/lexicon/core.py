@@ -19,9 +19,9 @@ from lexarbor.lexicon.runs import Runs
 from lexarbor.lexicon.sense import Sense, parsed
 from lexarbor.lexicon.sources import Sources
 from lexarbor.lexicon.store import NotFoundError
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import StrPath
 from lexarbor.records.cells import required_text
-from lexarbor.sememes.entries import part_of_speech
 
 if TYPE_CHECKING:
     from lexarbor.lexicon.similarity import TreeIndex, TreeSimilarity
@@ -95,7 +95,7 @@ class Lexicon(Queries, Review, Runs, Sources):
         return [named] if named and named not in found else found or [self._guess(word, pos)]
 
     def _guess(self, word: str, pos: str = "") -> Sense:
-        result = self.predictor.predict([sememes.Entry(word, word, pos)])[0]
+        result = self.predictor.predict([sememes.Entry.of_word(word, pos)])[0]
         if isinstance(result, DataError):
             raise NotFoundError(f"{word!r} is not in the lexicon, and the model cannot read it")
         return Sense("", (word,), kdml=result.kdml, confidence=result.confidence, model=self.predictor.name)

@@ -12,8 +12,8 @@ from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos, unac
 from lexarbor.lexicon.schema import FORMER, LABEL, UNACCENTED
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed
 from lexarbor.lexicon.store import NotFoundError, Store
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.records.cells import optional_text, required_text
-from lexarbor.sememes.entries import part_of_speech
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 from lexarbor.text import simplified
 

@@ -67,14 +67,14 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(shape.width, eps=1e-12)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
-    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
-        """`mask` (B, T) is true on real tokens. Exported graphs take rows of one length and need none."""
+    def forward(self, ids: Tensor, mask: Tensor | None = None, depth: int | None = None) -> Tensor:
+        """`mask` (B, T) is true on real tokens; rows of one length need none. `depth` stops below the top layer."""
         x = self.norm(self.words(ids) + self.positions(torch.arange(ids.shape[1], device=ids.device)))
         bias = padding_bias(mask)
         if torch.is_autocast_enabled(x.device.type):  # a float32 residual stream would be cast at every product
             x = x.to(torch.get_autocast_dtype(x.device.type))
             bias = None if bias is None else bias.to(x.dtype)
-        for layer in self.layers:
+        for layer in list(self.layers)[:depth]:
             x = layer(x, bias)
         return x
 

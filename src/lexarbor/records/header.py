@@ -16,6 +16,10 @@ Lines = Iterable[tuple[int, Sequence[str]]]
 log = logging.getLogger(__name__)
 
 
+class MissingColumnError(DataError):
+    """A table's header lacks a required column."""
+
+
 @dataclass
 class Candidate:
     """A line that names the required columns."""
@@ -108,7 +112,7 @@ def no_header(file: str, lines: Lines, columns: Columns) -> DataError:
             "or after a blank line; if it has other names, give them with --column NAME=HEADER"
         )
     names = " or ".join(repr(columns.given.get(name, name)) for name in missing)
-    return DataError(
+    return MissingColumnError(
         f"{file}, line {line}: the header has no column named {names} (found: {found}). "
         f"To read another as that, add --column {missing[0]}=HEADER"
     )

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from lexarbor.errors import DataError
 from lexarbor.records.files import StrPath
 from lexarbor.records.names import column_key
-from lexarbor.records.read import read_rows
+from lexarbor.records.read import Rows, read_rows
 from lexarbor.records.row import Row
 from lexarbor.records.write import row_writer
 
@@ -46,33 +46,35 @@ def process_rows(
     load: Callable[[], Callable[[list[T]], Sequence[Result]]],
     *,
     adds: Sequence[str],
-    required: Sequence[str],
+    required: Sequence[str] = (),
     optional: Sequence[str] = (),
+    rows: Rows | None = None,
+    may_add: Sequence[str] = (),
     encoding: str | None = None,
     also_reads: Iterable[StrPath | None] = (),
     scheduler: str | None = None,
     chunk_rows: int = CHUNK_ROWS,
     progress: Callable[[int], object] | None = None,
 ) -> Summary:
-    """Copy `input` to `output` with the columns `adds`, in order and in flat memory.
+    """Copy `input` to `output` with the columns `adds`, and `may_add` for some rows, in order and in flat memory.
 
     `parse` turns a row into an item, or raises `DataError`. `load()` is called once, after the files have been
     checked, and returns the function that answers a list of items with one `Result` each. With `scheduler`, it is
     called once on each Dask worker instead, so it and the items must pickle: use a `functools.partial` of a
     module-level function. `also_reads` names other inputs that the output must not replace. `progress` is told
-    how many more rows are done.
+    how many more rows are done. `rows` are those of `input`, if it is open already.
     """
-    source = read_rows(input, required, optional, encoding=encoding)
-    taken = {column_key(name) for name in (*adds, "error")}
+    source = rows or read_rows(input, required, optional, encoding=encoding)
+    taken = {column_key(name) for name in (*adds, *may_add, "error")}
     waiting: deque[list[tuple[Row, DataError | None]]] = deque()
     summary = Summary()
 
     def batches() -> Iterator[list[T]]:
-        for rows in _chunks(source, chunk_rows):
+        for chunk in _chunks(source, chunk_rows):
             items: list[T] = []
             marked: list[tuple[Row, DataError | None]] = []
             waiting.append(marked)
-            for row in rows:
+            for row in chunk:
                 try:
                     if row.problem:
                         raise row.error(row.problem)
@@ -84,7 +86,7 @@ def process_rows(
 
     header = [*_set_aside(dict.fromkeys(source.as_given), taken), *adds]
     with (
-        row_writer(output, header, inputs=(input, *also_reads), last=adds) as write,
+        row_writer(output, header, inputs=(input, *also_reads), last=[*adds, *may_add]) as write,
         closing(map_batches(load, batches(), scheduler)) as answered,
     ):
         for answers in answered:

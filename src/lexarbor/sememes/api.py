@@ -8,6 +8,8 @@ from typing import Any
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import find_model, model_for_workers, read_config
+from lexarbor.reading.glossaries import read_glossary
+from lexarbor.reading.languages import named_language
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
 from lexarbor.sememes.corpora import read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
@@ -48,9 +50,11 @@ def open_model(model: str | Path | None) -> tuple[Path, dict[str, Any]]:
 _bundled = cache(load)
 
 
-def predict(definition: str, word: str = "", pos: str = "", *, top: int = 1, explain: bool = False) -> Prediction:
+def predict(
+    definition: str, word: str = "", pos: str = "", *, language: str = "", top: int = 1, explain: bool = False
+) -> Prediction:
     """The sememe tree of one definition, by the bundled model. For many, `load().predict` is faster."""
-    return only(_bundled().predict([Entry(definition, word, pos)], top, explain))
+    return only(_bundled().predict([Entry(definition, word, pos, language=language)], top, explain))
 
 
 def only(results: Sequence[Prediction | DataError]) -> Prediction:
@@ -73,6 +77,7 @@ def predict_file(
     *,
     model: str | Path | None = None,
     known: StrPath | None = None,
+    language: str = "",
     top: int = 1,
     explain: bool = False,
     threads: int | None = None,
@@ -81,17 +86,21 @@ def predict_file(
     scheduler: str | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Summary:
-    """Copy rows with a `definition` to `output`, adding `kdml` and `confidence` (and `alternatives`, `support`)."""
+    """Copy rows with a `definition` to `output`, adding `kdml` and `confidence` (and `alternatives`, `support`).
+
+    A definition that numbers its senses also gets `senses`. A file of words with no definitions gets the words' trees.
+    `language` is that of the rows that name none.
+    """
+    named_language(language)
     examples = read_examples(known, encoding, data) if known else []
     return process_rows(
         input,
         output,
-        _entry,
+        partial(_entry, language=language),
         partial(_column_maker, model_for_workers(model) if scheduler else model, examples, threads, top, explain),
         adds=["kdml", "confidence"] + ["alternatives"] * (top > 1) + ["support"] * explain,
-        required=["definition"],
-        optional=["id", "word", "pos", "sememes"],
-        encoding=encoding,
+        may_add=["senses"],
+        rows=read_glossary(input, ["id", "pos", "sememes", "language"], encoding),
         also_reads=[known],
         scheduler=scheduler,
         chunk_rows=CHUNK_ROWS,
@@ -99,8 +108,9 @@ def predict_file(
     )
 
 
-def _entry(row: Row) -> Entry:
-    return Entry(row.require("definition"), row.text("word"), row.text("pos"), tuple(row.items("sememes")))
+def _entry(row: Row, language: str) -> Entry:
+    definition, nodes = row.require("definition" if "definition" in row.values else "word"), tuple(row.items("sememes"))
+    return Entry(definition, row.text("word"), row.text("pos"), nodes, language=row.text("language") or language)
 
 
 def _column_maker(
@@ -118,6 +128,11 @@ def columns(prediction: Prediction, alternatives: bool = False) -> dict[str, Any
     if prediction.support:
         nodes = zip(prediction.tree.labels, prediction.support, strict=True)
         found["support"] = [{"node": label, "words": list(words)} for label, words in nodes]
+    if prediction.senses:
+        found["senses"] = [
+            {"definition": sense.definition, "pos": sense.pos, **columns(sense.prediction, alternatives)}
+            for sense in prediction.senses
+        ]
     return found
 
 

@@ -73,7 +73,7 @@ class Engine:
     def _job(self, entry: Entry, ids: list[int]) -> Job:
         if len(ids) > (limit := self.settings["encoder"]["positions"]):
             raise DataError(f"the definition is too long: {len(ids):,} tokens, and the model reads {limit}. Shorten it")
-        if entry.definition and self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2:
+        if entry.definition and self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2 - entry.is_bare:
             raise DataError("most of the definition is in characters that the model cannot read")
         return Job(entry, ids, self._nodes(entry.sememes) if entry.sememes else ())
 

@@ -1,6 +1,5 @@
 """What goes into a tree predictor, what comes out, and the protocol that all predictors share."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,19 +10,7 @@ from lexarbor.records.cells import is_missing, optional_text
 from lexarbor.records.row import split_items
 from lexarbor.sememes.tree import Tree
 
-_POS_SPELLINGS = {
-    "n": "n noun nouns nn propn 名 名词 名詞",
-    "v": "v verb verbs vb vi vt 动 动词 動 動詞",
-    "a": "a s j adj adjective adjectives jj 形 形容词 形容詞",
-    "r": "r adv adverb adverbs rb 副 副词 副詞",
-}
-_POS = {spelling: pos for pos, spellings in _POS_SPELLINGS.items() for spelling in spellings.split()}
-# Real parts of speech that the wordnet, and so the model, does not have.
-_OTHER_POS = """prep preposition pron pronoun conj conjunction interj interjection int det determiner article num
-numeral number particle classifier phrase phr idiom abbr abbreviation prefix suffix aux auxiliary expr expression
-介 介词 代 代词 连 连词 叹 叹词 助 助词 量 量词 数 数词 拟声 拟声词 成语"""
-_POS |= dict.fromkeys(["", *_OTHER_POS.split()], "")
-_TEXTS = ("definition", "word", "pos", "id")
+_TEXTS = ("definition", "word", "pos", "id", "language")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +27,13 @@ class Entry:
     id: str = ""
     place: str = field(default="", compare=False, repr=False)
     """The file and line that it came from, for messages."""
+    language: str = ""
+    """The definition's BCP 47 tag. Without one, its language is found from the text."""
+
+    @classmethod
+    def of_word(cls, word: str, pos: str = "", sememes: tuple[str, ...] = (), language: str = "") -> "Entry":
+        """An entry with no definition, to be predicted from its word alone."""
+        return cls(word, word, pos, sememes, language=language)
 
     def __post_init__(self) -> None:
         for name in _TEXTS:
@@ -57,6 +51,11 @@ class Entry:
             optional_text(getattr(self, name), name)
         if not isinstance(self.sememes, tuple) or not all(isinstance(node, str) for node in self.sememes):
             raise DataError("sememes should be a list of texts")
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the word is all that there is to read."""
+        return self.definition.strip() in ("", self.word.strip())
 
     @property
     def words(self) -> list[str]:
@@ -83,10 +82,19 @@ class Prediction:
     """The next best trees, when more than one was asked for."""
     support: tuple[tuple[str, ...], ...] = ()
     """For each node in pre-order, the words of the definition that support it, when they were asked for."""
+    senses: tuple["NumberedSense", ...] = ()
+    """Each sense of a definition that numbers several. This prediction is the first one's."""
 
     @property
     def kdml(self) -> str:
         return self.tree.kdml
+
+
+@dataclass(frozen=True, slots=True)
+class NumberedSense:
+    definition: str
+    pos: str
+    prediction: Prediction
 
 
 class TreePredictor(Protocol):
@@ -103,15 +111,3 @@ def as_entries(entries: Iterable[Any]) -> list[Entry]:
     if isinstance(entries, str | bytes) or not isinstance(entries, Iterable):
         raise UsageError("give a list of entries; for one definition, use `lexarbor.predict`")
     return [entry if isinstance(entry, Entry) else Entry(entry) for entry in entries]
-
-
-def part_of_speech(text: str) -> str:
-    """`n`, `v`, `a` or `r`; empty for none, for several, and for word classes that the model does not tell apart."""
-    if (text := optional_text(text, "part of speech")) in _POS:
-        return _POS[text]
-    # "v.t.", "proper noun" and "n. pl." each name one class, and "n/v" names two.
-    named = {_POS[piece] for piece in re.findall(r"[^\W_]+", text.lower()) if piece in _POS}
-    if text.strip() and not named:
-        raise DataError(f"unknown part of speech {text!r}: use n, v, a or r, or leave it empty")
-    named.discard("")
-    return named.pop() if len(named) == 1 else ""

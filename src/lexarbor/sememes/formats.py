@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
+from lexarbor.corpora.babelsememe import read_babelsememe
 from lexarbor.errors import DataError
 from lexarbor.records import Row, StrPath, read_lines, read_rows
 from lexarbor.records.files import display_name
@@ -28,17 +29,6 @@ def format_of(path: StrPath, encoding: str | None = None) -> str:
     return "hownet" if any(map(_FIELD.match, top)) else "records"
 
 
-def read_babelsememe(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
-    """Rows with `id`, `babelnet` and `kdml`, as written. A synset may have several."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.strip():
-            fields = line.strip().split("\t")
-            row = Row(dict(zip(("id", "babelnet", "kdml"), fields, strict=False)), display_name(path), number)
-            if len(fields) < 3:
-                raise row.error("expected a synset id, a BabelNet id and KDML, separated by tabs")
-            yield row
-
-
 def read_hownet(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
     """A row a record, with HowNet's field names (`NO.`, `W_C`, `W_E`, `DEF`, ...). Its line is that of `DEF`."""
     file, record, place = display_name(path), dict[str, str](), 0
@@ -53,7 +43,7 @@ def read_hownet(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
         if field[1] == "DEF" or not record:
             place = number
         value, *remark = _GLUED_REMARK.split(field[2], 1) if field[1] == "DEF" else [field[2]]
-        record |= {field[1]: value.strip()} | {"RMK": text.strip() for text in remark}
+        record |= {field[1]: value.strip()} | ({"RMK": remark[0].strip()} if remark else {})
     if record:
         yield Row(record, file, place)
 

@@ -1,33 +1,77 @@
 """An entry as the text that an encoder reads."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
 from lexarbor.errors import DataError
-from lexarbor.sememes.entries import Entry, part_of_speech
+from lexarbor.reading.labels import part_of_speech
+from lexarbor.reading.languages import identify, named_language
+from lexarbor.reading.printed import senses_of
+from lexarbor.sememes.entries import Entry, Example
 from lexarbor.text import Language, language_of, normalized
 
 MAX_CHARACTERS = 10_000
 MAX_WORDS = 6
 _POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-_PASTED = re.compile(r"</?(?:[abipu]|br|em|li|ul|div|su[bp]|span|strong)(?: [a-z]+=[^<>]*)? ?/?>|https?://[!-~]+")
-"""HTML tags and web addresses come with text that was copied from a page, and say nothing of its meaning."""
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
-def entry_language(entry: Entry, word_suffices: bool = False) -> Language:
-    """The language of the definition. Training and known examples may have only a word."""
+def checked(entry: Entry) -> Entry:
     entry.check_types()
-    name, text = "definition", entry.definition
-    if not text.strip():
-        if not (word_suffices and entry.words):
-            raise DataError("the definition is empty")
-        name, text = "word", entry.words[0]
-    if len(text) + len(entry.word) > MAX_CHARACTERS:
+    if len(entry.definition) + len(entry.word) > MAX_CHARACTERS:
         raise DataError(f"the entry is longer than {MAX_CHARACTERS:,} characters: shorten it")
-    if _UNDECODED.search("".join((text, entry.word, *entry.sememes))):
+    if _UNDECODED.search("".join((entry.definition, entry.word, *entry.sememes))):
         raise DataError("the entry is not valid Unicode: is the terminal or the file in another encoding than UTF-8?")
+    return entry
+
+
+def printed_senses(entry: Entry) -> list[tuple[str, Entry]]:
+    """Each sense that the definition numbers, or its one sense: its meaning, and the entry to read for it."""
+    if not checked(entry).definition.strip():
+        raise DataError("the definition is empty")
+    if entry.is_bare:
+        return [("", entry)]
+    pos = part_of_speech(entry.pos)
+    if not (senses := senses_of(entry.definition, next(iter(entry.words), ""), pos)):
+        raise DataError(f"{entry.definition.strip()[:40]!r} is no definition")
+    return [
+        (
+            sense.definition,
+            Entry(
+                sense.see or sense.definition,
+                sense.see or entry.word,
+                sense.pos,
+                () if number else entry.sememes,
+                entry.id,
+                entry.place,
+                entry.language,
+            ),
+        )
+        for number, sense in enumerate(senses)
+    ]
+
+
+def first_sense(example: Example) -> Example:
+    """An annotated entry, read as a new one is. A definition that gives no sense is kept as it stands."""
     try:
-        return language_of(_PASTED.sub(" ", text))
+        return replace(example, entry=printed_senses(example.entry)[0][1])
+    except DataError:
+        return example
+
+
+def entry_language(entry: Entry, readable: Collection[str] = ()) -> str:
+    """The language that the entry names, or else that of its text.
+
+    With no `readable` languages to choose from, the script alone tells, as it does for a word.
+    """
+    if named := named_language(checked(entry).language):
+        return named
+    if entry.is_bare and not entry.words:
+        raise DataError("the definition is empty")
+    name, text = ("word", entry.words[0]) if entry.is_bare else ("definition", entry.definition)
+    try:
+        return identify(text, readable) if readable and not entry.is_bare else language_of(text)
     except DataError as error:
         raise DataError(f"the {name} {error}") from None
 
@@ -38,7 +82,7 @@ def entry_text(entry: Entry, language: Language) -> str:
     words = [word for word in entry.words if _readable(word, language)][:MAX_WORDS]
     text = (f"{_POS_NAMES[pos]} / " if pos else "") + (f"{', '.join(words)} = " if words else "")
     # Training glosses end without a stop, so that one would only be noise.
-    return normalized(text + _PASTED.sub(" ", entry.definition), language).rstrip(" .。")
+    return normalized(text + ("" if entry.is_bare else entry.definition), language).rstrip(" .。")
 
 
 def _readable(word: str, language: Language) -> bool:

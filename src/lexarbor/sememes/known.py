@@ -7,8 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.sememes.choice import Candidate, Proposal, Vote
-from lexarbor.sememes.entries import Entry, Example, part_of_speech
+from lexarbor.sememes.entries import Entry, Example
 from lexarbor.sememes.vocabulary import Vocabulary
 from lexarbor.text import Language, normalized
 from lexarbor.wordnet import Synset

@@ -13,7 +13,7 @@ from lexarbor.errors import DataError
 from lexarbor.models import load_graph, load_tokenizer
 from lexarbor.sememes.engine import caught
 from lexarbor.sememes.entries import Entry, Prediction
-from lexarbor.sememes.inputs import entry_language, entry_text
+from lexarbor.sememes.inputs import entry_language, entry_text, printed_senses
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 
 BEAM = 50
@@ -92,7 +92,8 @@ class NeighbourPredictor:
         return results
 
     def _ids(self, entry: Entry, restricted: bool) -> list[int]:
-        if entry_language(entry) != self.language:
+        entry = printed_senses(entry)[0][1]
+        if entry_language(entry, [self.language]) != self.language:
             raise DataError("the definition is in a language that this model was not trained on")
         if entry.sememes and not restricted:
             raise DataError("an NSTG model cannot take fixed nodes")

@@ -1,7 +1,7 @@
 """The predictor that `lexarbor sememes predict` runs."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,8 @@ from lexarbor.errors import DataError, UsageError
 from lexarbor.models import Memory, fingerprint
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
-from lexarbor.sememes.entries import Entry, Example, Prediction, as_entries
-from lexarbor.sememes.inputs import entry_language, entry_text
+from lexarbor.sememes.entries import Entry, Example, NumberedSense, Prediction, as_entries
+from lexarbor.sememes.inputs import entry_language, entry_text, first_sense, printed_senses
 from lexarbor.sememes.known import Known
 from lexarbor.sememes.support import supporting_words
 from lexarbor.sememes.tree import is_sememe
@@ -45,8 +45,8 @@ class Predictor:
         self.name: str = config.get("name", folder.name)
         self.languages: list[Language] = config["languages"]
         self.examples: dict[Language, list[Example]] = {}
-        for example in known:
-            self.examples.setdefault(entry_language(example.entry, word_suffices=True), []).append(example)
+        for example in map(first_sense, known):
+            self.examples.setdefault(entry_language(example.entry), []).append(example)
         self._loaded: dict[Language, tuple[Engine, Known | None]] = {}
         self._lock = threading.Lock()
 
@@ -68,9 +68,10 @@ class Predictor:
         """
         if not 1 <= top <= MAX_TOP:
             raise UsageError(f"top must be from 1 to {MAX_TOP}")
-        return self.each(
-            entries, lambda engine, known, batch: self._batch(engine, known, batch, top, explain, restricted)
-        )
+        printed = [caught(printed_senses, entry) for entry in as_entries(entries)]
+        senses = [entry for found in printed if not isinstance(found, DataError) for _, entry in found]
+        done = iter(self.each(senses, partial(self._batch, top=top, explain=explain, restricted=restricted)))
+        return [found if isinstance(found, DataError) else _joined(found, done) for found in printed]
 
     def each(
         self, entries: Sequence[Entry], work: Callable[[Engine, Known | None, list[Job]], Sequence[Any]]
@@ -90,7 +91,7 @@ class Predictor:
 
     def read(self, examples: Sequence[Example], memory: Memory, threads: int | None = None) -> list[Example]:
         """Those of `examples` that the model can read, each with its vector. `memory` spares reading it twice."""
-        spoken = [caught(entry_language, example.entry, True) for example in examples]
+        spoken = [caught(entry_language, example.entry) for example in examples]
         found: dict[int, Example] = {}
         for language in self.languages:
             if rows := [row for row, own in enumerate(spoken) if isinstance(own, str) and own == language]:
@@ -104,8 +105,11 @@ class Predictor:
         return [found[row] for row in sorted(found)]
 
     def _language(self, entry: Entry) -> Language:
-        if (language := entry_language(entry)) not in self.languages:
-            raise DataError(f"the definition is in {LANGUAGE_NAMES[language]}, which this model was not trained on")
+        if (language := entry_language(entry, self.languages)) not in self.languages:
+            read = " and ".join(LANGUAGE_NAMES[code] for code in self.languages)
+            advice = "" if entry.language else ". If that is mistaken, name its language"
+            name = LANGUAGE_NAMES.get(language, f"the language {language!r}")
+            raise DataError(f"the definition is in {name}, and this model was trained on {read}{advice}")
         return language
 
     def _batch(
@@ -180,6 +184,19 @@ def readable_jobs(engine: Engine, entries: Sequence[Entry]) -> list[Job]:
         if isinstance(job, DataError):
             raise DataError(f"{entry.place or entry.id or entry.word or entry.definition[:40]}: {job}")
     return [job for job in jobs if isinstance(job, Job)]
+
+
+def _joined(senses: list[tuple[str, Entry]], done: Iterator[Prediction | DataError]) -> Prediction | DataError:
+    """One result for an entry, from the next of `done` for each of its senses."""
+    results = [next(done) for _ in senses]
+    if len(senses) == 1:
+        return results[0]
+    numbered = []
+    for number, ((meaning, entry), result) in enumerate(zip(senses, results, strict=True), 1):
+        if isinstance(result, DataError):
+            return DataError(f"sense {number}: {result}")
+        numbered.append(NumberedSense(meaning, entry.pos, result))
+    return replace(numbered[0].prediction, senses=tuple(numbered))
 
 
 def _ranked(chooser: Chooser, proposal: Proposal, votes: list[Vote], count: int) -> list[Prediction]:

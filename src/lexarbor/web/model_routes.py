@@ -8,7 +8,16 @@ from starlette.concurrency import run_in_threadpool
 from lexarbor.errors import DataError, UsageError
 from lexarbor.sememes.api import only
 from lexarbor.web.batcher import Batcher
-from lexarbor.web.schemas import Definitions, OneDefinition, Pairs, Predicted, PredictedRow, ScoredPair, Texts
+from lexarbor.web.schemas import (
+    Definitions,
+    OneDefinition,
+    Pairs,
+    Predicted,
+    PredictedRow,
+    PredictedSense,
+    ScoredPair,
+    Texts,
+)
 from lexarbor.web.workspace import Workspace
 
 
@@ -29,7 +38,9 @@ def model_routes(workspace: Workspace) -> APIRouter:
         return [
             PredictedRow(error=str(result))
             if isinstance(result, DataError)
-            else PredictedRow(kdml=result.kdml, confidence=result.confidence)
+            else PredictedRow(
+                kdml=result.kdml, confidence=result.confidence, senses=PredictedSense.all_of(result) or None
+            )
             for result in await batched([entry.entry() for entry in body.entries])
         ]
 

@@ -39,9 +39,10 @@ class Definition(BaseModel):
     word: Text = ""
     pos: Text = ""
     sememes: list[Text] = Field([], description="The tree's nodes, if only its structure is wanted.")
+    language: Text = Field("", description="A BCP 47 tag. Without one, the language is found from the text.")
 
     def entry(self) -> Entry:
-        return Entry(self.definition, self.word, self.pos, tuple(self.sememes))
+        return Entry(self.definition, self.word, self.pos, tuple(self.sememes), language=self.language)
 
 
 class OneDefinition(Definition):
@@ -53,12 +54,27 @@ class Definitions(Strict):
     entries: list[Definition] = Field(max_length=MAX_BATCH)
 
 
+class PredictedSense(BaseModel):
+    definition: str
+    pos: str
+    kdml: str
+    confidence: float
+
+    @classmethod
+    def all_of(cls, prediction: Prediction) -> list["PredictedSense"]:
+        return [
+            cls(definition=s.definition, pos=s.pos, kdml=s.prediction.kdml, confidence=s.prediction.confidence)
+            for s in prediction.senses
+        ]
+
+
 class Predicted(BaseModel):
     kdml: str
     confidence: float
     tree: Node
     support: list[list[str]] = Field([], description="For each node in pre-order, the words that support it.")
     alternatives: list["Predicted"] = []
+    senses: list[PredictedSense] = Field([], description="Each sense, if the definition numbers several.")
 
     @classmethod
     def of(cls, prediction: Prediction) -> "Predicted":
@@ -68,12 +84,14 @@ class Predicted(BaseModel):
             tree=Node.of(prediction.tree),
             support=list(map(list, prediction.support)),
             alternatives=list(map(cls.of, prediction.alternatives)),
+            senses=PredictedSense.all_of(prediction),
         )
 
 
 class PredictedRow(BaseModel):
     kdml: str | None = None
     confidence: float | None = None
+    senses: list[PredictedSense] | None = None
     error: str | None = None
 
 

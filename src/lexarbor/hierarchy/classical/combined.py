@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexarbor.hierarchy.benchmarks import Labelled
+from lexarbor.corpora.hypernymy import Labelled
 from lexarbor.hierarchy.graph import closure, repair_cycles
 from lexarbor.hierarchy.metrics import best_threshold
 from lexarbor.hierarchy.protocol import PairScorer, TermPair

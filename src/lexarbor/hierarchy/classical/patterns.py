@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexarbor.hierarchy.benchmarks import Labelled, Pair
+from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.hierarchy.classical.combined import Memory, as_terms
 from lexarbor.hierarchy.classical.corpus import Corpus
 from lexarbor.hierarchy.protocol import TermPair

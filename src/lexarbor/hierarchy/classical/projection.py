@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.benchmarks import Labelled, Pair
 from lexarbor.hierarchy.classical.vectors import WordVectors
 from lexarbor.hierarchy.embedding import read_arrays
 from lexarbor.hierarchy.metrics import best_threshold

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from lexarbor.corpora import hypernymy
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy import benchmarks
 from lexarbor.hierarchy.attaching import Taxonomy
 from lexarbor.hierarchy.building import build
 from lexarbor.hierarchy.evaluation import Table
@@ -53,9 +53,9 @@ def _builder(scorer: PairScorer, tree: bool) -> Builder:
 
 def bansal(scorer: PairScorer, data: StrPath | None = None, split: str = "test") -> Table:
     folder = dataset_dir("bansal", data)
-    plain = benchmarks.bansal(folder, split)
-    defined = benchmarks.with_glosses(plain, read_wordnet(dataset_dir("wordnet-3.0", data)))
-    counts = Counter(spelling(y.name) for tree in benchmarks.bansal(folder, "train") for _, y in closure(tree.edges))
+    plain = hypernymy.bansal(folder, split)
+    defined = hypernymy.with_glosses(plain, read_wordnet(dataset_dir("wordnet-3.0", data)))
+    counts = Counter(spelling(y.name) for tree in hypernymy.bansal(folder, "train") for _, y in closure(tree.edges))
     runs = [(MEMORY, remembered(counts), plain), ("head word", head_word_edges, plain)]
     for inputs, trees in (("terms only", plain), ("with definitions", defined)):
         runs += [(f"build{' --tree' * tree}, {inputs}", _builder(scorer, tree), trees) for tree in (True, False)]
@@ -73,7 +73,7 @@ def texeval(scorer: PairScorer, data: StrPath | None = None) -> Table:
     methods |= {"build": _builder(scorer, False), "build --tree": _builder(scorer, True)}
     table = Table("texeval: edges", ["domain", "method", "P", "R", "F1"], [])
     for domain in ("food", "science_wn"):
-        gold = benchmarks.texeval(dataset_dir("texeval", data), domain)
+        gold = hypernymy.texeval(dataset_dir("texeval", data), domain)
         for name, method in methods.items():
             table.rows.append([domain, name, *(100 * x for x in overlap(set(method(gold.terms)), set(gold.edges)))])
     return table
@@ -81,14 +81,14 @@ def texeval(scorer: PairScorer, data: StrPath | None = None) -> Table:
 
 def expansion(scorer: PairScorer, data: StrPath | None = None) -> Table:
     folder = dataset_dir("expansion", data)
-    seed, new = benchmarks.expansion(folder, definitions=False)
+    seed, new = hypernymy.expansion(folder, definitions=False)
     table = Table(f"expansion: the parents of {len(new)} new terms", ["method", "accuracy", "in the top 5"], [])
     commonest = Counter(parent for _, parent in seed.edges).most_common(1)[0][0]
     names = {spelling(term.name): term for term in seed.terms}
     for name, guess in ((MEMORY, lambda _: commonest), ("head word", lambda term: head_word(term, names))):
         table.rows.append([name, 100 * float(np.mean([guess(term) == parent for term, parent in new])), None])
     for inputs, defined in (("terms only", False), ("with definitions", True)):
-        seed, new = benchmarks.expansion(folder, defined)
+        seed, new = hypernymy.expansion(folder, defined)
         places = zip(Taxonomy(seed.edges, scorer=scorer).attach([term for term, _ in new]), new, strict=True)
         hits = [(place.parent == parent, parent in dict(place.candidates)) for place, (_, parent) in places]
         table.rows.append([f"attach, {inputs}", *(100 * np.mean(hits, 0)).tolist()])

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lexarbor.corpora import hypernymy
+from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.datasets import dataset_dir
 from lexarbor.errors import require
-from lexarbor.hierarchy import benchmarks
-from lexarbor.hierarchy.benchmarks import Labelled, Pair
 from lexarbor.hierarchy.classical import projection
 from lexarbor.hierarchy.classical.combined import Memory, Recentred, Transitive, as_terms
 from lexarbor.hierarchy.classical.corpus import Corpus
@@ -140,7 +140,7 @@ def _chinese_text(data: StrPath | None) -> Iterator[str]:
 def fd(scorer: PairScorer, options: Options) -> Table:
     """Each fold is the test once, and the other four are the training and development data."""
     _check(options)
-    folds, slides = benchmarks.fd(dataset_dir("fd", options.data)), None
+    folds, slides = hypernymy.fd(dataset_dir("fd", options.data)), None
     if options.slides:
         cilin = read_cilin(dataset_dir("cilin", options.data) / "new_cilin.txt", "gb18030")
         slides = Slides(_chinese_text(options.data), cilin, {pair for fold in folds for pair in fold}, options)
@@ -181,8 +181,8 @@ def hypernymysuite(scorer: PairScorer, options: Options) -> Table:
     _check(options)
     folder, slides = dataset_dir("hypernymysuite", options.data), None
     splits = [
-        (dict(benchmarks.hypernymysuite(folder, name, "val")), benchmarks.hypernymysuite(folder, name, "test"))
-        for name in benchmarks.SUITE
+        (dict(hypernymy.hypernymysuite(folder, name, "val")), hypernymy.hypernymysuite(folder, name, "test"))
+        for name in hypernymy.SUITE
     ]
     if options.slides:
         lines = read_lines(dataset_dir("simplewiki", options.data) / "articles.txt.xz")
@@ -193,7 +193,7 @@ def hypernymysuite(scorer: PairScorer, options: Options) -> Table:
     def methods(training: Labelled) -> Methods:
         return {"model": scorer, "model, threshold tuned": Recentred.tuned(scorer, training)}
 
-    header = ["method", "P", "R", "F", "coverage", "AP", *(name.upper() for name in benchmarks.SUITE)]
+    header = ["method", "P", "R", "F", "coverage", "AP", *(name.upper() for name in hypernymy.SUITE)]
     table = Table("hypernymysuite test: means over the five sets, then each set's AP", header, [])
     for name, rows in _run(splits, methods, slides, "hypernymysuite", options.plots).items():
         table.rows.append([name, *([None] * 10 if rows is None else [*rows.mean(0).tolist(), *rows[:, -1].tolist()])])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexarbor.hierarchy.benchmarks import Pair
+from lexarbor.corpora.hypernymy import Pair
 from lexarbor.hierarchy.classical.projection import cluster_offsets
 from lexarbor.hierarchy.classical.vectors import WordVectors
 from lexarbor.hierarchy.metrics import curve

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.embedding import word_keys
 from lexarbor.hierarchy.graph import check_acyclic, closure, parents_of
@@ -16,13 +17,13 @@ from lexarbor.hierarchy.terms import Term, gloss, spelling
 from lexarbor.hierarchy.training.exercises import Drawer, Pair
 from lexarbor.hierarchy.training.judging import fit_judge
 from lexarbor.hierarchy.training.rankers import domain, exercise, fit_attach, fit_rounds
-from lexarbor.hierarchy.training.sources import Concept, Concepts, Leakage
+from lexarbor.hierarchy.training.sources import Concept, Concepts
 from lexarbor.hierarchy.training.table import fit_vectors
 from lexarbor.models import write_config
 
 FEWEST_EXAMPLES = 10
 LISTS, LIST_LEAVES, PAIR_DRAWS = 30, 300, (1000, 4000)
-NO_LEAKAGE = Leakage(frozenset(), frozenset())
+NO_LEAKAGE = Leakage()
 
 
 def _read(term: Term) -> tuple[str, str]:

@@ -12,6 +12,8 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from lexarbor.corpora.heldout import HeldOut, Leakage
+from lexarbor.corpora.wordnet import senses_by_frequency
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.embedding import GUESSES, Embedder, read_arrays
 from lexarbor.hierarchy.model import NeuralScorer
@@ -24,13 +26,11 @@ from lexarbor.hierarchy.training.rankers import Exercise, fit_attach, fit_rounds
 from lexarbor.neural.encoder import load_pretrained
 from lexarbor.neural.export import export
 from lexarbor.neural.loop import Schedule, fit
-from lexarbor.records import StrPath
 from lexarbor.wordnet import Synset, read_wordnet
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CHINESE_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TRAINED_ON = ("wordnet-3.0", "simplewiki", "chinese-open-wordnet", "cedict", "hownet", "cwn-definitions")
-KEPT_OUT = ("bansal", "texeval", "expansion", "hypernymysuite", "fd")
 ENGLISH_STEPS, CHINESE_STEPS, TABLE_EPOCHS = 2900, 2000, 2
 TABLE_RATE = {"en": 0.06, "zh": 0.14}
 TABLE_BYTES = {"en": 20, "zh": 28}
@@ -56,14 +56,14 @@ class _Remembering(Embedder):
 class Recipe:
     model: Path
     work: Path
-    data: StrPath | None = None
+    data: Path | None = None
     seed: int = 0
     scale: float = 1.0
     """The share of the usual steps and examples."""
 
     @cached_property
     def folders(self) -> dict[str, Path]:
-        return {name: dataset_dir(name, self.data) for name in (*TRAINED_ON, *KEPT_OUT)}
+        return {name: dataset_dir(name, self.data) for name in TRAINED_ON}
 
     @cached_property
     def wordnet(self) -> dict[str, Synset]:
@@ -71,11 +71,11 @@ class Recipe:
 
     @cached_property
     def senses(self) -> dict[str, list[str]]:
-        return sources.senses_in_order(self.folders["wordnet-3.0"])
+        return senses_by_frequency(self.data, "nv")
 
     @cached_property
-    def leakage(self) -> sources.Leakage:
-        return sources.Leakage.of(self.folders)
+    def leakage(self) -> Leakage:
+        return HeldOut(self.data).edges
 
     @cached_property
     def articles(self) -> str:

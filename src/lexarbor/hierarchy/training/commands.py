@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.errors import DataError, UsageError, require
 from lexarbor.hierarchy.attaching import Taxonomy
-from lexarbor.hierarchy.benchmarks import Labelled, Pair
 from lexarbor.hierarchy.classical import projection
 from lexarbor.hierarchy.classical.combined import Memory, Recentred, as_terms
 from lexarbor.hierarchy.classical.corpus import Corpus
@@ -101,7 +101,7 @@ def train_neural(
     return table
 
 
-def train_bundled(output: StrPath, data: StrPath | None = None, seed: int = 0) -> None:
+def train_bundled(output: StrPath, data: Path | None = None, seed: int = 0) -> None:
     """Remake the bundled model. Checkpoints are kept beside `output`, and a second run goes on from them."""
     check_model_output(output, KIND)
     require("train", "torch", "transformers", "accelerate", "onnx", "sklearn")

@@ -9,10 +9,11 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.roles import Roles, roles, unit
 from lexarbor.hierarchy.terms import reading
-from lexarbor.hierarchy.training.sources import Concepts, Leakage, is_taxon
+from lexarbor.hierarchy.training.sources import Concepts, is_taxon
 from lexarbor.neural.encoder import Encoder, mean_pool, pad
 
 GROUP = 28

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.training.chinese import CLASSES
 from lexarbor.hierarchy.training.rankers import Exercise, domain, exercise, thinned
-from lexarbor.hierarchy.training.sources import Concept, Concepts, Leakage
+from lexarbor.hierarchy.training.sources import Concept, Concepts
 from lexarbor.text import has_han
 
 

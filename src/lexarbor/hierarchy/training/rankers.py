@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, round_context, within
 from lexarbor.hierarchy.networks import rank
 from lexarbor.hierarchy.nodes import Nodes
 from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Question
 from lexarbor.hierarchy.seed import Seed
-from lexarbor.hierarchy.training.sources import Concepts, Leakage
+from lexarbor.hierarchy.training.sources import Concepts
 
 HIDDEN, SLOTS = 64, 20
 SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7

@@ -5,11 +5,10 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from lexarbor.hierarchy import benchmarks
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.terms import gloss, spelling
 from lexarbor.wordnet import Synset
@@ -51,30 +50,6 @@ class Concept:
 
 def is_taxon(concept: Concept) -> bool:
     return any(word.startswith(("genus ", "family ", "order ")) for word in concept.words)
-
-
-@dataclass(frozen=True)
-class Leakage:
-    """What evaluation uses: no sense of `terms` is trained on, and none of `pairs`, as true or as false."""
-
-    terms: frozenset[str]
-    pairs: frozenset[tuple[str, str]]
-
-    @classmethod
-    def of(cls, folders: dict[str, Path]) -> "Leakage":
-        seed, new = benchmarks.expansion(folders["expansion"])
-        golds = [benchmarks.texeval(folders["texeval"], "science_wn"), seed]
-        golds += benchmarks.bansal(folders["bansal"], "dev") + benchmarks.bansal(folders["bansal"], "test")
-        terms = [term for gold in golds for term in gold.terms] + [term for edge in new for term in edge]
-        pairs = [p for name in benchmarks.SUITE for p, _ in benchmarks.hypernymysuite(folders["hypernymysuite"], name)]
-        pairs += [pair for fold in benchmarks.fd(folders["fd"]) for pair in fold]
-        food = benchmarks.texeval(folders["texeval"], "food")
-        pairs += [(child.name, parent.name) for child, parent in food.edges]
-        return cls(frozenset(spelling(t.name) for t in terms), frozenset((spelling(x), spelling(y)) for x, y in pairs))
-
-    @cached_property
-    def partners(self) -> dict[str, set[str]]:
-        return {x: set(ys) for x, ys in parents_of(self.pairs).items()}
 
 
 @dataclass
@@ -135,17 +110,6 @@ class Concepts:
                 if key not in removed
             }
         )
-
-
-def senses_in_order(folder: Path) -> dict[str, list[str]]:
-    """Each noun's and verb's synsets, the most frequent first, nouns before verbs."""
-    senses: dict[str, list[str]] = {}
-    for name in ("index.noun", "index.verb"):
-        for line in (folder / name).read_text(encoding="utf-8").splitlines():
-            if not line.startswith(" "):
-                word, pos, count, *rest = line.split()
-                senses.setdefault(spelling(word), []).extend(f"{offset}-{pos}" for offset in rest[-int(count) :])
-    return senses
 
 
 def class_words(phrase: str, senses: dict[str, list[str]]) -> list[str]:

@@ -8,11 +8,12 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
+from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.embedding import Embedder, read_arrays, word_keys
 from lexarbor.hierarchy.roles import roles, unit
 from lexarbor.hierarchy.terms import reading
 from lexarbor.hierarchy.training.encoder import Member, hierarchy_loss, neighbourhoods, targets
-from lexarbor.hierarchy.training.sources import Concepts, Leakage, is_taxon
+from lexarbor.hierarchy.training.sources import Concepts, is_taxon
 
 BATCH_WORDS = 220
 PART_WIDTH = 4

@@ -13,8 +13,8 @@ from lexarbor.lexicon.incoming import Record
 from lexarbor.lexicon.languages import UNDETERMINED, primary, shown_tags
 from lexarbor.lexicon.provenance import attributed, clean_stamp
 from lexarbor.lexicon.sense import Sense, tagged_texts, text_fields
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import Row
-from lexarbor.sememes.entries import part_of_speech
 from lexarbor.text import language_tag
 
 UNKNOWN = f"{UNDETERMINED}-Zyyy"

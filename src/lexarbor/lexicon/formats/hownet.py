@@ -10,8 +10,8 @@ from typing import TextIO
 from lexarbor.errors import DataError
 from lexarbor.lexicon.provenance import provenance_of
 from lexarbor.lexicon.sense import Sense
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import Row
-from lexarbor.sememes.entries import part_of_speech
 from lexarbor.sememes.formats import noted, split_remark
 from lexarbor.text import has_han
 

@@ -104,8 +104,8 @@ class Trainee:
             steps = max(FEWEST_STEPS, int(PASSES * sum(sample.share for sample in corpus.samples) / size))
             schedule = replace(schedule, minutes=MOST_MINUTES, steps=steps)
         batcher = Batcher(corpus.samples, corpus.language, self.tokenizer, self.vocabulary, size, plain)
-        validate = self._validate if corpus.valid else None
-        curve = fit(network, self._groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
+        validate = self.validate if corpus.valid else None
+        curve = fit(network, self.groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
         if self.continued and not recipe.input:
             self._blend(PARENT_SHARE)
         return curve
@@ -116,7 +116,7 @@ class Trainee:
             if (before := self.inherited.get(name)) is not None:
                 parameter[: len(before)].lerp_(before, share)
 
-    def _groups(self) -> list[dict[str, Any]]:
+    def groups(self) -> list[dict[str, Any]]:
         recipe, reader, encoder = self.recipe, self.network.reader, self.network.reader.encoder
         if self.corpus.language == "zh":  # the low layers align the two languages, and leaving them is faster
             for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
@@ -133,7 +133,7 @@ class Trainee:
             rates = tuple(rate * min(1, recipe.minutes / RECOVERY_MINUTES) for rate in rates)
         return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]
 
-    def _validate(self) -> dict[str, float]:
+    def validate(self) -> dict[str, float]:
         engine, valid = self.engine(), self.corpus.valid[:: -(-len(self.corpus.valid) // WATCHED_ROWS)]
         views = {"valid Strict-F1": [Entry(e.entry.definition or e.entry.word) for e in valid]}
         if self.shape.classifiers:

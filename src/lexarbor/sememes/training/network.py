@@ -135,9 +135,11 @@ class Reader(nn.Module):
         return F.normalize(mean_pool(states, mask) - self.centre, dim=-1)
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
+        return self.heads(self.encoder(ids, mask), mask)
+
+    def heads(self, states: Tensor, mask: Tensor | None) -> tuple[Tensor, ...]:
         """A unit vector, log probabilities of labels and of root paths, the decoder's prior, and its memory."""
-        states, shape = self.encoder(ids, mask), self.shape
-        vector = self.vector(states, mask)
+        vector, shape = self.vector(states, mask), self.shape
         scale = COSINE_SCALE * shape.classifiers
         labels, paths = (
             (head(vector).float() * scale).log_softmax(-1) for head in (self.label_classes, self.path_classes)
@@ -155,21 +157,29 @@ class Network(nn.Module):
         self.reader = Reader(encoder, shape, len(vocabulary.labels), len(vocabulary.paths))
         self.decoder = Decoder(shape, len(vocabulary.labels), len(vocabulary.roles), encoder.shape.positions)
 
-    def forward(
-        self, ids: Tensor, mask: Tensor, label_share: Tensor, path_share: Tensor, groups: list[dict[str, Any]]
+    def forward(self, ids: Tensor, mask: Tensor, **targets: Any) -> Tensor:
+        return self.loss(self.reader(ids, mask), mask, **targets)
+
+    def loss(
+        self,
+        read: tuple[Tensor, ...],
+        mask: Tensor,
+        label_share: Tensor,
+        path_share: Tensor,
+        groups: list[dict[str, Any]],
     ) -> Tensor:
         """The loss of a batch. Its trees come in groups of like size, so that little is padding."""
-        _, labels, paths, prior, memory = self.reader(ids, mask)
+        _, labels, paths, prior, memory = read
         loss = -((labels * label_share).sum() + (paths * path_share).sum()) * self.reader.shape.classifiers
         for group in groups:
             row, target = group["row"], group["target"]
             bias = prior.index_select(0, row)[:, None]
             if group["left"].shape[2] > 1:
-                allowed = torch.full((*target.shape, bias.shape[2]), -1e4, device=ids.device)
+                allowed = torch.full((*target.shape, bias.shape[2]), -1e4, device=mask.device)
                 bias = bias + allowed.scatter_(2, group["left"], 0.0)
             inputs = (group[name] for name in ("tokens", "left", "depth", "distance"))
             log_probs, roles, _ = self.decoder(*inputs, bias, row, memory, text_mask=mask)
             tree = F.nll_loss(log_probs.flatten(0, 1), target.flatten(), reduction="none")
             role = F.cross_entropy(roles.flatten(0, 1), group["role"].flatten(), reduction="none")
             loss = loss + ((tree + 0.5 * role).view_as(target).sum(1) * group["weight"]).sum()
-        return loss / len(ids)
+        return loss / len(mask)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lexarbor.corpora.heldout import HeldOut
+from lexarbor.corpora.wordnet import wordnet
 from lexarbor.errors import DataError, UsageError
 from lexarbor.records import StrPath, read_rows
-from lexarbor.sememes.corpora import babelsememe, cwn_definitions, held_out_ids, read_examples, synset_entry, wordnet
+from lexarbor.sememes.corpora import babelsememe, cwn_definitions, read_examples, synset_entry
 from lexarbor.sememes.entries import Example
 from lexarbor.sememes.inputs import entry_language
 from lexarbor.sememes.training import samples
@@ -81,7 +83,7 @@ def _own(path: StrPath, examples: list[Example]) -> str:
 def _by_language(examples: list[Example]) -> dict[Language, list[Example]]:
     found: dict[Language, list[Example]] = {}
     for example in examples:
-        found.setdefault(entry_language(example.entry, word_suffices=True), []).append(example)
+        found.setdefault(entry_language(example.entry), []).append(example)
     return found
 
 
@@ -99,13 +101,13 @@ def _english(recipe: Recipe, encoding: str | None, data: Path | None) -> Corpus:
         corpus.samples += samples.english_extras(data, share=0.7)
         corpus.sources += f" CC-CEDICT's glosses (CC BY-SA) with {_HOWNET}."
     if recipe.silver:
-        silver = _silver(recipe.silver, held_out_ids(data) | {example.entry.id for example in train}, encoding, data)
+        silver = _silver(recipe.silver, HeldOut(data).synsets | {e.entry.id for e in train}, encoding, data)
         corpus.samples += samples.from_examples(silver, share=0.5, weight=0.6)
         corpus.sources += f" Model-labelled trees of {len(silver):,} other synsets, none of them held out."
     return corpus
 
 
-def _silver(path: StrPath, barred: set[str], encoding: str | None, data: Path | None) -> list[Example]:
+def _silver(path: StrPath, barred: frozenset[str], encoding: str | None, data: Path | None) -> list[Example]:
     examples = []
     for row in read_rows(path, ["id", "kdml", "confidence"], encoding=encoding):
         with row.located():

@@ -1,17 +1,17 @@
 """What a model learns from: trees, and the flat sememe sets of public Chinese resources."""
 
-import gzip
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexarbor.datasets import dataset_dir
-from lexarbor.sememes.corpora import babelsememe, cwn_definitions, held_out_ids
+from lexarbor.corpora import dictionaries
+from lexarbor.corpora.heldout import HeldOut
+from lexarbor.corpora.omw import omw
+from lexarbor.sememes.corpora import babelsememe, synset_entry
 from lexarbor.sememes.entries import Entry, Example
 from lexarbor.sememes.tree import PLACEHOLDERS, Tree, chinese_name, chinese_names
-from lexarbor.text import has_han
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,35 +46,19 @@ class FlatLabels:
 
 
 def hownet_words(data: Path | None) -> dict[str, frozenset[str]]:
-    """Flat sememes of Chinese words, less each word that would give away an evaluation row's answer."""
-    held_out = held_out_ids(data)
-    leaks = {word for synset, word in chinese_lemmas(data) if synset in held_out}
-    leaks |= {word.rstrip("的地") for word in leaks}
-    leaks |= {entry.word for split in ("valid", "test") for entry, _ in cwn_definitions(split, data, clean=False)}
-    lines = (dataset_dir("hownet", data) / "hownet.txt").read_text(encoding="utf-8").split("\n")
-    pairs = zip(map(str.strip, lines[::2]), lines[1::2], strict=False)
-    words = {word: frozenset(names.split()) for word, names in pairs if has_han(word) and word not in leaks}
+    """Flat sememes of Chinese words."""
+    words = {entry.words[0]: entry.sememes for entry in HeldOut(data).kept(dictionaries.hownet(data), by_word=True)}
     # HowNet lists most single characters as "a Chinese character", which says nothing of what they mean.
     return {word: names for word, names in words.items() if not (len(word) == 1 and "文字" in names)}
-
-
-def chinese_lemmas(data: Path | None) -> Iterator[tuple[str, str]]:
-    text = (dataset_dir("chinese-open-wordnet", data) / "wn-data-cmn.tab").read_text(encoding="utf-8")
-    for line in text.splitlines()[1:]:
-        synset, _, lemma = line.split("\t")[:3]
-        yield synset, lemma.replace("+", "").strip()
 
 
 _NOT_A_GLOSS = re.compile(r"variant of|^see |^CL:|^surname |abbr\. for|also written|pr\. |^used in|[^\x00-\u024f]")
 
 
 def cedict_glosses(data: Path | None) -> Iterator[tuple[str, list[str]]]:
-    path = next(dataset_dir("cedict", data).glob("*.gz"))
-    for line in gzip.decompress(path.read_bytes()).decode("utf-8").splitlines():
-        if not line.startswith("#"):
-            glosses = [gloss for gloss in line.split("/")[1:-1] if not _NOT_A_GLOSS.search(gloss)]
-            if glosses:
-                yield line.split()[1], glosses
+    for word, _, glosses in dictionaries.cedict(data):
+        if kept := [gloss for gloss in glosses if not _NOT_A_GLOSS.search(gloss)]:
+            yield word, kept
 
 
 def english_extras(data: Path | None, share: float) -> list[Sample]:
@@ -100,9 +84,12 @@ def chinese_samples(data: Path | None) -> list[Sample]:
     train = babelsememe("train", data)
     flat = FlatLabels([example.tree for example in train])
     trees = {example.entry.id: example.tree for example in train}
-    lemmas = [Example(Entry("", word, s[-1]), trees[s]) for s, word in chinese_lemmas(data) if s in trees]
+    held_out = HeldOut(data)
+    synsets = [entry for entry in held_out.kept(omw("zh", data)) if entry.id in trees]
+    lemmas = [Example(Entry("", word, entry.pos), trees[entry.id]) for entry in synsets for word in entry.words]
     words = [(Entry("", word), names) for word, names in hownet_words(data).items()]
-    defined = flat.samples(cwn_definitions("train", data), 1.0, 1.0)
+    entries = held_out.kept(dictionaries.cwn_definitions("train", data), by_word=True)
+    defined = flat.samples(((synset_entry(entry), entry.sememes) for entry in entries), 1.0, 1.0)
     senses = Counter(sample.entry.word for sample in defined)
     return [
         *from_examples(train, share=0.4),

@@ -1,11 +1,11 @@
-"""The public benchmarks' files, as terms, edges and labelled pairs."""
+"""The public is-a benchmarks, as terms, edges and labelled pairs."""
 
 import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexarbor.hierarchy.terms import Term
+from lexarbor.terms import Term
 from lexarbor.wordnet import Synset
 
 SUITE = ("bless", "eval", "leds", "shwartz", "wbless")

@@ -1,0 +1,1 @@
+"""One reader for each public dataset, and the filter that keeps held-out items out of training."""
