@@ -12,10 +12,11 @@ import numpy as np
 from hierarchy_domains import CHECKS, outline_edges
 
 from lexarbor.cli.common import print_table
-from lexarbor.corpora import build, hypernymy, load, model
+from lexarbor.corpora import hypernymy
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy.classical.combined import Memory, Recentred, as_terms
+from lexarbor.hierarchy import build, load, model
 from lexarbor.hierarchy.embedding import GUESSES, Embedder
+from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
 from lexarbor.hierarchy.metrics import ancestor_scores, decision_scores, overlap
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.hierarchy.training.bundled import Recipe
@@ -39,7 +40,7 @@ def fd(scorer):
     labelled, remembered = {pair: yes for fold in folds for pair, yes in fold.items()}, []
     for fold in folds:
         others = {pair: yes for pair, yes in labelled.items() if pair not in fold}
-        remembered.extend(Recentred.tuned(Memory(others), others).score(as_terms(fold)))
+        remembered.extend(Recentred.tuned(RememberedHypernyms(others), others).score(as_terms(fold)))
     labels, scores = np.array(list(labelled.values())), np.array([scorer.score(as_terms(labelled)), remembered])
     pairs = [(spelling(x), spelling(y)) for x, y in labelled]
     classes = {name for line in CLASSES["hownet"].splitlines() for name in line.partition("=")[0].split()}

@@ -17,7 +17,7 @@ import numpy as np
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy import PairScorer, Taxonomy, Term, build, load
-from lexarbor.hierarchy.classical.combined import Memory, as_terms
+from lexarbor.hierarchy.evaluation.baselines import RememberedHypernyms, as_terms
 from lexarbor.hierarchy.evaluation.graphs import head_word, head_word_edges
 from lexarbor.hierarchy.metrics import average_precision, decision_scores, overlap
 from lexarbor.hierarchy.terms import spelling
@@ -77,7 +77,9 @@ def pair_scores(labelled: dict[tuple[str, str], bool], scorer: PairScorer) -> li
     """AP of remembering the hypernyms of the other entries, then the model's AP and F."""
     labels, scores = np.array(list(labelled.values())), scorer.score(as_terms(labelled))
     fold = {name: i % FOLDS for i, name in enumerate(Counter(x for x, _ in labelled))}
-    memories = [Memory({pair: yes for pair, yes in labelled.items() if fold[pair[0]] != i}) for i in range(FOLDS)]
+    memories = [
+        RememberedHypernyms({pair: yes for pair, yes in labelled.items() if fold[pair[0]] != i}) for i in range(FOLDS)
+    ]
     remembered = np.array([memories[fold[x.name]].score([(x, y)])[0] for x, y in as_terms(labelled)])
     found = [average_precision(remembered, labels), average_precision(scores, labels)]
     return [100 * score for score in (*found, decision_scores(scores >= 0.5, labels).f1)]

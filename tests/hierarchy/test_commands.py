@@ -185,7 +185,7 @@ def test_encyclopaedia_openings_are_dropped(name, text, expected):
 def test_base_install_is_enough():
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['torch', 'sklearn', 'gensim', 'transformers', 'rjieba']));"
-        "from lexarbor.hierarchy import *; import lexarbor.hierarchy.files, lexarbor.hierarchy.evaluation.pairs;"
+        "from lexarbor.hierarchy import *; import lexarbor.hierarchy.files, lexarbor.papers.fu.tables;"
         "build(['dog', '狗', 'animal']); score([('a', 'b')]); attach(['a'], [('b', 'c')])"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

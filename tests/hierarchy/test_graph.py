@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term, Thesaurus, build
-from lexarbor.hierarchy.decoding import decode
-from lexarbor.hierarchy.graph import ROOT, best_parents, check_acyclic, closure, reduction, repair_cycles
+from lexarbor.hierarchy.decoding import decode_graph, decode_tree
+from lexarbor.hierarchy.graph import ROOT, best_parents, check_acyclic, closure, reduction
 from lexarbor.hierarchy.metrics import ancestor_scores, average_precision, best_threshold
 from lexarbor.hierarchy.protocol import Choices
+from lexarbor.papers.fu.conditions import repair_cycles
 
 seeds = st.integers(0, 2**31)
 strengths = st.dictionaries(st.tuples(st.integers(0, 7), st.integers(0, 7)), st.floats(0, 1), max_size=30)
@@ -60,7 +61,8 @@ def test_any_choices_decode_without_a_cycle(size, seed, tree):
     rng = np.random.default_rng(seed)
     width = rng.integers(1, size)
     candidates = np.array([rng.permutation(np.delete(np.arange(size), i))[:width] for i in range(size)])
-    edges = decode(Choices(candidates, rng.dirichlet([0.3] * (width + 1), size)[:, :-1]), tree)
+    choices = Choices(candidates, rng.dirichlet([0.3] * (width + 1), size)[:, :-1])
+    edges = (decode_tree if tree else decode_graph)(choices, {})
     graph = nx.DiGraph(list(edges))
     assert nx.is_directed_acyclic_graph(graph)
     assert not tree or (len(graph) == size and nx.is_arborescence(graph.reverse()))

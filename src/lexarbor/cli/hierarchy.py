@@ -216,6 +216,7 @@ def train(
 ) -> None:
     """Adapt the scorer to your taxonomy or labelled pairs, or fit Fu et al.'s projections."""
     from lexarbor.hierarchy.training import commands
+    from lexarbor.papers.fu.training import train_projection
 
     given = {
         "taxonomy": taxonomy,
@@ -247,7 +248,7 @@ def train(
     else:
         piecewise = method == Method.piecewise
         _show(
-            commands.train_projection(
+            train_projection(
                 output,
                 files.optional(taxonomy),
                 vectors=files.optional(vectors),
@@ -274,8 +275,9 @@ def evaluate(
 ) -> None:
     """Score the model and its baselines on public benchmarks."""
     from lexarbor.hierarchy import load
-    from lexarbor.hierarchy.evaluation import graphs, pairs
+    from lexarbor.hierarchy.evaluation import graphs
+    from lexarbor.papers.fu import tables
 
-    scorer, options = load(model), pairs.Options(data, slides, vectors, categories, plots, seed)
+    scorer, options = load(model), tables.Options(data, slides, vectors, categories, plots, seed)
     for name in benchmarks or Benchmark:
-        _show(getattr(pairs, name)(scorer, options) if hasattr(pairs, name) else getattr(graphs, name)(scorer, data))
+        _show(getattr(tables, name)(scorer, options) if hasattr(tables, name) else getattr(graphs, name)(scorer, data))

@@ -7,16 +7,15 @@ import numpy as np
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import ancestors, check_acyclic, parents_of
-from lexarbor.hierarchy.loading import load
-from lexarbor.hierarchy.model import NeuralScorer, same
-from lexarbor.hierarchy.protocol import Choices, PairScorer
+from lexarbor.hierarchy.loading import as_scorer
+from lexarbor.hierarchy.model import same
+from lexarbor.hierarchy.protocol import PairScorer
 from lexarbor.hierarchy.retrieval import top
-from lexarbor.hierarchy.seed import Seed, habits
 from lexarbor.hierarchy.terms import Term, as_term, in_place, spelling
 from lexarbor.records.cells import is_missing
 
-NOTHING_FITS = 0.8
-"""How sure the model must be that no term of the taxonomy is a parent, to say so."""
+TERMS_AT_ONCE, PARENTS_AT_ONCE = 2048, 256
+"""These bound memory. A would-be parent is scored against the whole taxonomy."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,9 @@ class Taxonomy:
             raise DataError("the taxonomy has no terms")
         place = {term: i for i, term in enumerate(self.terms)}
         self.edges = [(place[child], place[parent]) for child, parent in pairs]
-        self.scorer = scorer or load()
         self._named = parents_of((spelling(term.name), i) for i, term in enumerate(self.terms))
         self._children = parents_of((parent, child) for child, parent in self.edges)
-        if isinstance(self.scorer, NeuralScorer):
-            pool, links = self.scorer.read(self.terms), np.array(self.edges, int).reshape(-1, 2)
-            self._seed = Seed(pool, links)
-            self._habits = habits(pool, links, self.scorer.weights["attach"]) if learn else None
+        self._attacher = as_scorer(scorer).attacher(self.terms, self.edges, learn)
 
     def attach(self, terms: Sequence[Term | str], count: int = 5) -> list[Placement]:
         """A place for each term, with `count` candidates. No term's place depends on the other new terms.
@@ -68,8 +63,8 @@ class Taxonomy:
 
     def _attach(self, new: list[Term], count: int) -> list[Placement]:
         placements = []
-        for start in range(0, len(new), 2048):
-            choices = self._choose(part := new[start : start + 2048])
+        for start in range(0, len(new), TERMS_AT_ONCE):
+            choices = self._attacher.choose(part := new[start : start + TERMS_AT_ONCE])
             rows = zip(part, choices.candidates, choices.probability, strict=True)
             placements += [self._place(*row, count) for row in rows]
         return placements
@@ -77,21 +72,10 @@ class Taxonomy:
     def likely_children(self, terms: Sequence[Term], count: int) -> list[list[Term]]:
         """For each term, the `count` terms of the taxonomy that are likeliest to belong directly under it."""
         found = []
-        for start in range(0, len(terms), 256):
-            part = terms[start : start + 256]
-            if isinstance(self.scorer, NeuralScorer):
-                scores = self.scorer.read(part).roles.parent @ self._seed.structure.pool.roles.child.T
-            else:
-                scores = np.nan_to_num([self.scorer.score([(other, term) for other in self.terms]) for term in part])
+        for start in range(0, len(terms), PARENTS_AT_ONCE):
+            scores = self._attacher.child_scores(terms[start : start + PARENTS_AT_ONCE])
             found += [[self.terms[i] for i in row] for row in top(scores, count).tolist()]
         return found
-
-    def _choose(self, terms: list[Term]) -> Choices:
-        if isinstance(self.scorer, NeuralScorer):
-            return self._seed.choose(self.scorer.read(terms), self.scorer.weights["attach"], self._habits)
-        scores = np.nan_to_num([self.scorer.score([(term, other) for other in self.terms]) for term in terms])
-        best = top(scores, 50)
-        return Choices(best, np.take_along_axis(scores, best, 1))
 
     def _place(self, term: Term, candidates: np.ndarray, chance: np.ndarray, count: int) -> Placement:
         # A term that is already there may go neither under itself nor under what is below it.
@@ -101,8 +85,8 @@ class Taxonomy:
             chance = np.where(barred, 0, chance) / max(1 - chance[barred].sum(), chance[~barred].sum(), 1e-9)
         order = [slot for slot in np.argsort(-chance, kind="stable")[:count] if chance[slot] > 0]
         ranked = [(self.terms[candidates[slot]], float(chance[slot])) for slot in order]
-        fits = chance.sum() > 1 - NOTHING_FITS if isinstance(self.scorer, NeuralScorer) else chance.max() >= 0.5
-        return Placement(ranked[0][0] if fits else None, ranked[0][1] if ranked else 0.0, ranked)
+        parent = ranked[0][0] if self._attacher.fits(chance) else None
+        return Placement(parent, ranked[0][1] if ranked else 0.0, ranked)
 
 
 def attach(

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from lexarbor.hierarchy.graph import ROOT, best_parents, repair_cycles
-from lexarbor.hierarchy.protocol import Choices
+from lexarbor.hierarchy.graph import ROOT, best_parents, break_cycles
+from lexarbor.hierarchy.protocol import CERTAIN, Choices, Edges
 
 TRUST, ROOT_TRUST = 0.85, 0.5
 """Errors in one list go together, so choices are softened; the one choice of a root counts for more."""
 EXTRA_ROOT_COST = 1000.0
+"""More than any edge costs, so that a tree gets as few roots as its candidates allow."""
 ROOT_COST = 0.7
 """A doubtful edge is quicker to correct than a missing one is to find, so having no parent counts for half."""
 LEAST_EDGE, LEAST_EDGE_IN_LARGE_GROUP, SECOND_PARENT = 0.2, 0.32, 0.33
+"""The least probability of an edge that is kept, where no tree is asked for."""
+LEAST_OPTION = 1e-4
+"""Less likely candidates only slow the search, unless a small tree may need them to be connected."""
 SMALL_GROUP, SAMPLES = 150, 96
+"""Up to this size, the forest of least risk is sought among this many samples. That takes cubic time."""
 ANCESTOR_BAR, EDGE_WORTH = 0.35, 0.5
-
-Edges = dict[tuple[int, int], float]
+"""An ancestor pair pays from this probability, about half the F1 to expect. A right direct edge earns extra."""
 
 
 def _options(choices: Choices, tree: bool, noise: np.ndarray | float = 0.0) -> list[list[tuple[float, int]]]:
@@ -23,7 +27,7 @@ def _options(choices: Choices, tree: bool, noise: np.ndarray | float = 0.0) -> l
     costs[:, -1] -= np.log(chance[:, -1]) * ROOT_TRUST * tree
     costs[:, -1] += EXTRA_ROOT_COST if tree else ROOT_COST
     parents = np.pad(choices.candidates, ((0, 0), (0, 1)), constant_values=ROOT)
-    used = (chance > (0 if tree and len(chance) <= SMALL_GROUP else 1e-4)) | (parents == ROOT)
+    used = (chance > (0 if tree and len(chance) <= SMALL_GROUP else LEAST_OPTION)) | (parents == ROOT)
     flat, ends = list(zip(costs[used].tolist(), parents[used].tolist(), strict=True)), used.sum(1).cumsum().tolist()
     return [flat[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
@@ -79,21 +83,31 @@ def _join(parents: list[int]) -> list[int]:
     return [top if parent == ROOT and node != top else parent for node, parent in enumerate(parents)]
 
 
-def decode(choices: Choices, tree: bool, careful: bool = True) -> Edges:
-    """An acyclic graph with its edges' probabilities. `careful` allows small groups the slower, better search."""
+def _forest(choices: Choices, tree: bool, least_risk: bool) -> Edges:
     parents = best_parents(_options(choices, tree))
-    if careful and 2 < len(parents) <= SMALL_GROUP:
+    if least_risk and 2 < len(parents) <= SMALL_GROUP:
         parents = _least_risk(choices, tree, parents)
     parents = _join(parents) if tree else parents
     chance = (choices.probability * (choices.candidates == np.array(parents)[:, None])).sum(1).tolist()
-    edges = {(child, parent): chance[child] for child, parent in enumerate(parents) if parent != ROOT}
-    if tree:
-        return edges
-    # A term that must have some parent for the forest's sake need not have one here.
-    least = LEAST_EDGE if len(parents) <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP
-    edges = {pair: value for pair, value in edges.items() if value >= least}
+    return {(child, parent): chance[child] for child, parent in enumerate(parents) if parent != ROOT}
+
+
+def decode_tree(choices: Choices, certain: Edges, least_risk: bool = True) -> Edges:
+    """One tree, with its edges' probabilities. A term with a `certain` parent has no other choice."""
+    candidates, probability = choices.candidates.copy(), choices.probability.copy()
+    for child, parent in certain:
+        probability[child] = 0
+        candidates[child, 0], probability[child, 0] = parent, 1
+    edges = _forest(Choices(candidates, probability), tree=True, least_risk=least_risk and not certain)
+    return edges | {pair: 1.0 for pair in certain if pair in edges}
+
+
+def decode_graph(choices: Choices, certain: Edges) -> Edges:
+    """An acyclic graph: the best forest without its weak edges, with likely second parents and the `certain` edges."""
+    least = LEAST_EDGE if len(choices.candidates) <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP
+    edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}
     rows, slots = np.nonzero(choices.probability >= SECOND_PARENT)
     pairs = zip(rows.tolist(), choices.candidates[rows, slots].tolist(), strict=True)
     likely = dict(zip(pairs, choices.probability[rows, slots].tolist(), strict=True))
-    kept = repair_cycles(likely | dict.fromkeys(edges, 2.0), reverse=False)
-    return {pair: edges[pair] if pair in edges else likely[pair] for pair in kept}
+    kept = break_cycles(likely | dict.fromkeys(edges, CERTAIN))
+    return break_cycles({pair: edges[pair] if pair in edges else likely[pair] for pair in kept} | certain)

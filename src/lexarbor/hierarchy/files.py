@@ -14,11 +14,10 @@ from lexarbor.hierarchy.building import Hierarchy, build
 from lexarbor.hierarchy.drawing import as_svg
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.loading import load
-from lexarbor.hierarchy.model import NeuralScorer
-from lexarbor.hierarchy.protocol import PairScorer, TermPair
+from lexarbor.hierarchy.protocol import IS_A, Scorer, TermPair
 from lexarbor.hierarchy.scoring import score
 from lexarbor.hierarchy.tables import Definitions, Edges, read_groups, term_of
-from lexarbor.hierarchy.terms import Term, check_script
+from lexarbor.hierarchy.terms import Term
 from lexarbor.hierarchy.thesaurus import LABELS, Thesaurus
 from lexarbor.models import model_for_workers
 from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
@@ -33,10 +32,10 @@ def _pair(row: Row) -> TermPair:
     return term_of(row, "hyponym", "hyponym_definition"), term_of(row, "hypernym", "hypernym_definition")
 
 
-def _unreadable(scorer: PairScorer, *terms: Term) -> DataError | None:
+def _unreadable(scorer: Scorer, *terms: Term) -> DataError | None:
     try:
-        for term in terms if isinstance(scorer, NeuralScorer) else ():
-            check_script(term)
+        for term in terms:
+            scorer.check(term)
     except DataError as error:
         return error
     return None
@@ -57,7 +56,7 @@ def _pair_scoring(
                 results.append(DataError("this model has no vector for one of the two terms"))
             else:
                 value = round(value, DIGITS)
-                results.append(_unreadable(scorer, *pair) or {"score": value, "is_a": value >= 0.5})
+                results.append(_unreadable(scorer, *pair) or {"score": value, "is_a": value >= IS_A})
         return results
 
     return answer
@@ -93,7 +92,7 @@ def score_file(
 
 
 def _read_groups(
-    input: StrPath, encoding: str | None, scorer: PairScorer, summary: Summary
+    input: StrPath, encoding: str | None, scorer: Scorer, summary: Summary
 ) -> tuple[dict[str, set[Term]], list[dict[str, Any]]]:
     """Each group's terms, and an output row for each input row that gives none."""
     groups: dict[str, set[Term]] = defaultdict(set)

@@ -60,12 +60,8 @@ def check_acyclic(edges: Iterable[tuple[Node, Node]], name: Callable[[Node], str
         raise DataError(f"the taxonomy has a cycle: {' → '.join(map(name, cycle))}. Remove one of these edges")
 
 
-def repair_cycles(strengths: Mapping[tuple[int, int], float], reverse: bool = True) -> dict[tuple[int, int], float]:
-    """Fu et al.'s repair: a cycle of two loses its weaker edge, and a longer one has its weakest edge reversed.
-
-    Edges are added from the strongest down, so the one that would close a cycle is that cycle's weakest. Its reverse
-    runs beside a path that is already there, and so closes none.
-    """
+def break_cycles(strengths: Mapping[tuple[int, int], float]) -> dict[tuple[int, int], float]:
+    """Each cycle loses its weakest edge: edges are added from the strongest down, unless they would close a cycle."""
     kept: dict[tuple[int, int], float] = {}
     parents: dict[int, list[int]] = defaultdict(list)
     suspects = _on_cycles(strengths)
@@ -74,8 +70,6 @@ def repair_cycles(strengths: Mapping[tuple[int, int], float], reverse: bool = Tr
             continue
         if (child, parent) in suspects:
             if child in ancestors(parents, [parent]):
-                if reverse and (parent, child) not in strengths:
-                    kept[parent, child] = strength
                 continue
             parents[child].append(parent)
         kept[child, parent] = strength

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
+from lexarbor.hierarchy.decoding import decode_graph, decode_tree
 from lexarbor.hierarchy.embedding import Embedder, read_arrays
-from lexarbor.hierarchy.networks import judge
-from lexarbor.hierarchy.nodes import Nodes, pair_features
-from lexarbor.hierarchy.protocol import Choices, TermPair
-from lexarbor.hierarchy.ranking import Question, Structure, breadth, sparse
+from lexarbor.hierarchy.expansion import RankingAttacher
+from lexarbor.hierarchy.networks import Arrays, judge
+from lexarbor.hierarchy.nodes import Features, Nodes, pair_features
+from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, TermPair
+from lexarbor.hierarchy.ranking import Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
-from lexarbor.hierarchy.terms import Term, gloss, spelling
+from lexarbor.hierarchy.terms import Term, check_script, gloss, spelling
 from lexarbor.models import Memory
 
-Weights = dict[str, dict[str, np.ndarray]]
 ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
 # WordNet leaves many terms directly under a broad class, where people who arrange a long list file them under the
@@ -30,13 +32,15 @@ class NeuralScorer:
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.folder, self.embedder = folder, Embedder(folder, threads)
-        self.weights: Weights = {}
+        self.weights: dict[str, Arrays] = {}
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
 
-    def remembering(self, memory: Memory) -> "NeuralScorer":
-        """This scorer, which now reads only the texts that `memory` lacks."""
+    def check(self, term: Term) -> None:
+        check_script(term)
+
+    def remembering(self, memory: Memory) -> Self:
         scorer = copy(self)
         scorer.embedder = copy(self.embedder)
         scorer.embedder.memory = memory
@@ -58,21 +62,28 @@ class NeuralScorer:
             x, y = np.array([[places.setdefault(term, len(places)) for term in pair] for pair in pairs[rows]]).T
             nodes = self.read(list(places))
             scores[rows] = expit(
-                judge(self.weights["judge"], judged(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
+                judge(self.weights["judge"], judge_features(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
             )
         return scores * [not same(*pair) for pair in pairs]
 
     def choose(self, nodes: Nodes) -> Choices:
         """Each term's direct parent among the others. Every round sees the hierarchy that the last one guessed."""
-        question, breadths = within(nodes)
-        guess = question.first_guess()
+        candidates, general = candidates_within(nodes)
+        guess = candidates.first_guess()
         for name in ROUNDS:
-            guess = question.answer(self.weights[name], round_context(question, guess, breadths))
-        return guess.tilted(np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * question.closeness)
+            guess = candidates.rank(self.weights[name], round_context(candidates, guess, general))
+        return guess.tilted(np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * candidates.closeness)
+
+    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
+        return (decode_tree if tree else decode_graph)(self.choose(self.read(terms)), certain)
+
+    def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
+        links = np.array(edges, int).reshape(-1, 2)
+        return RankingAttacher(self.read, self.weights["attach"], self.read(terms), links, learn)
 
 
-def judged(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The judge's features of the pairs (nodes[x], nodes[y])."""
+def judge_features(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """(N, features) of the pairs (nodes[x], nodes[y])."""
     columns = [pair_features(nodes, nodes, y[:, None], x)[:, 0], nodes.known[x], nodes.known[y]]
     return np.column_stack(columns).astype(np.float32)
 
@@ -83,12 +94,13 @@ def same(x: Term, y: Term) -> bool:
     return not senses and spelling(x.name) == spelling(y.name)
 
 
-def within(nodes: Nodes) -> tuple[Question, np.ndarray]:
-    """The question of each term's parent among the others, and their `breadth`."""
-    breadths = breadth(nodes)
-    return Question(nodes, nodes, index_of(nodes, breadths[:, 0])), breadths
+def candidates_within(nodes: Nodes) -> tuple[Candidates, Features]:
+    """Each term's candidate parents among the others, and each term's `generality`."""
+    general = generality(nodes)
+    return Candidates(nodes, nodes, index_of(nodes, general["share_below"])), general
 
 
-def round_context(question: Question, guess: Choices, breadths: np.ndarray) -> np.ndarray:
-    edges = sparse(guess.candidates, guess.probability, question.size)
-    return question.context(guess, Structure.of(question.queries, edges, breadths))
+def round_context(candidates: Candidates, guess: Choices, general: Features) -> np.ndarray:
+    """The features of each candidate's place in the hierarchy that the last round guessed."""
+    edges = sparse(guess.candidates, guess.probability, candidates.size)
+    return candidates.context(guess, Structure.of(candidates.queries, edges, general))

@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from lexarbor.hierarchy.protocol import MASKED
 from lexarbor.hierarchy.roles import Array
+
+Arrays = dict[str, np.ndarray]
+"""A network's weights, by name."""
 
 
 def rank(w: Mapping[str, Array], features: Array, valid: Array, xp: Any) -> Array:
@@ -13,7 +19,7 @@ def rank(w: Mapping[str, Array], features: Array, valid: Array, xp: Any) -> Arra
     second = (
         (first @ w["second"]).reshape(*valid.shape, -1) + (rivals @ w["rivals"] + w["second_bias"])[:, None]
     ).clip(min=0)
-    logits = xp.where(valid, second @ w["out"] + features @ w["direct"], -1e4)
+    logits = xp.where(valid, second @ w["out"] + features @ w["direct"], MASKED)
     none = (rivals @ w["none"] + w["none_bias"]).clip(min=0) @ w["none_out"]
     return xp.concatenate([logits, none[:, None]], 1)
 

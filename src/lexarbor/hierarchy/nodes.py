@@ -1,4 +1,4 @@
-"""Terms as the model sees them, and the features of a pair that depend on no other term."""
+"""Encoded terms, and the features of a pair that depend on no other term."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,12 +11,18 @@ from lexarbor.hierarchy.wording import Wording, wording_features
 
 BLOCK = 256
 """Terms a step, so that their candidates' vectors stay in the processor's cache."""
+LEARNED = {"edge": 1 / 4, "reverse_edge": 1 / 4, "is_a": 1 / 4, "reverse_is_a": 1 / 4, "cosine": 2.0}
+"""A pair's first features: four logits and a cosine, each with the factor that brings it to about unit range."""
+
+Features = dict[str, np.ndarray]
+"""Columns by name, in the order in which a network reads them."""
 
 
 @dataclass(frozen=True)
 class Nodes:
     vectors: np.ndarray
     known: np.ndarray
+    """Whether a table of words refined the vector."""
     roles: Roles
     wording: Wording
 
@@ -53,19 +59,30 @@ def dots(left: np.ndarray, right: np.ndarray, candidates: np.ndarray, chosen: np
 
 
 def pair_features(below: Nodes, above: Nodes, candidates: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """(N, K, features) of the `chosen` in `below` with their candidates in `above`. First: the edge logit / 4."""
+    """(N, K, features) of the `chosen` in `below` with their candidates in `above`: learned, priors, then wording."""
     x, y = below.roles, above.roles
-    products = [(x.child, y.parent), (x.parent, y.child), (x.below, y.above), (x.above, y.below)]
-    learned = [dots(left, right, candidates, chosen) / 4 for left, right in products]
-    learned.append(dots(below.vectors, above.vectors, candidates, chosen) * 2)
-    own, other = (
-        np.column_stack([n.roles.child[:, -2], n.roles.parent[:, -1], n.roles.above[:, -1]]) / 2 for n in (below, above)
-    )
+    products = {
+        "edge": (x.child, y.parent),
+        "reverse_edge": (x.parent, y.child),
+        "is_a": (x.below, y.above),
+        "reverse_is_a": (x.above, y.below),
+        "cosine": (below.vectors, above.vectors),
+    }
+    learned = {name: dots(*products[name], candidates, chosen) * scale for name, scale in LEARNED.items()}
     blocks = []
     for start in range(0, len(chosen), BLOCK * 4):
         rows = slice(start, start + BLOCK * 4)
-        j = candidates[rows].ravel()
-        i = chosen[rows].repeat(candidates.shape[1])
-        columns = [part[rows].ravel() for part in learned] + [*own[i].T, *other[j].T]
-        blocks.append(np.array(columns + wording_features(below.wording, i, above.wording, j), np.float16).T)
+        i, j = chosen[rows].repeat(candidates.shape[1]), candidates[rows].ravel()
+        features = {
+            **{name: values[rows].ravel() for name, values in learned.items()},
+            **{f"x_{name}": prior[i] / 2 for name, prior in x.priors().items()},
+            **{f"y_{name}": prior[j] / 2 for name, prior in y.priors().items()},
+            **wording_features(below.wording, i, above.wording, j),
+        }
+        blocks.append(np.array(list(features.values()), np.float16).T)
     return np.concatenate(blocks).reshape(*candidates.shape, -1)
+
+
+def pair_feature(features: np.ndarray, name: str) -> np.ndarray:
+    """One of the `LEARNED` columns of `pair_features`, unscaled."""
+    return features[..., list(LEARNED).index(name)] / LEARNED[name]

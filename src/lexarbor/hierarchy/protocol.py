@@ -1,16 +1,26 @@
-"""What every method implements, from the slides' baselines to the bundled model."""
+"""What `score`, `build` and `attach` ask of a method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 from scipy.special import softmax
 
 from lexarbor.hierarchy.terms import Term
+from lexarbor.models import Memory
+
+IS_A = 0.5
+"""The score from which a pair is taken as is-a."""
+MASKED = -1e4
+"""The logit of a slot that holds no candidate."""
+CERTAIN = 2.0
+"""The strength of an edge that must stay: above any probability, so that no cycle is broken there."""
 
 TermPair = tuple[Term, Term]
 """(hyponym, hypernym), or (child, parent)"""
+Edges = dict[tuple[int, int], float]
+"""The strength of each (child, parent), which are positions in a list of terms."""
 
 
 class PairScorer(Protocol):
@@ -20,12 +30,31 @@ class PairScorer(Protocol):
 
 
 @runtime_checkable
-class Retriever(Protocol):
-    """A scorer that can name likely hypernyms, so that a long list needs no score for every pair."""
+class Scorer(PairScorer, Protocol):
+    """What `load` returns. `pairwise.py` makes one from any `PairScorer`."""
 
-    def candidates(self, terms: Sequence[Term]) -> np.ndarray:
-        """(terms, K) positions in `terms`."""
-        ...
+    def check(self, term: Term) -> None:
+        """Raise a `DataError` if the method cannot read `term`."""
+
+    def remembering(self, memory: Memory) -> Self:
+        """This scorer, encoding only the texts whose vectors `memory` lacks."""
+
+    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
+        """An acyclic graph over `terms`, or one tree, that keeps the `certain` edges."""
+
+    def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> "Attacher":
+        """What places new terms in this taxonomy. With `learn`, it may first fit itself to the `edges`."""
+
+
+class Attacher(Protocol):
+    def choose(self, terms: Sequence[Term]) -> "Choices":
+        """Each new term's candidate parents in the taxonomy."""
+
+    def child_scores(self, terms: Sequence[Term]) -> np.ndarray:
+        """(terms, taxonomy): higher where the taxonomy's term is likelier to be the new one's child."""
+
+    def fits(self, probability: np.ndarray) -> bool:
+        """Whether a term whose candidates have these probabilities belongs in the taxonomy at all."""
 
 
 @dataclass(frozen=True)
@@ -43,5 +72,5 @@ class Choices:
 
     def tilted(self, logits: np.ndarray) -> "Choices":
         """With `logits` added to the candidates' log-probabilities. The chance of having no parent stays."""
-        raised = np.where(self.probability > 0, np.log(self.probability.clip(min=1e-30)) + logits, -1e4)
+        raised = np.where(self.probability > 0, np.log(self.probability.clip(min=1e-30)) + logits, MASKED)
         return Choices(self.candidates, softmax(raised, 1) * self.probability.sum(1, keepdims=True))

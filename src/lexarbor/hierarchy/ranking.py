@@ -1,21 +1,28 @@
-"""Choosing among a term's candidate parents in the light of the structure around them.
+"""Ranking a term's candidate parents in view of the graph around them.
 
-In `build` that structure is the last round's guess; in `attach` it is the user's taxonomy.
+In `build` that graph is the last round's guess; in `attach` it is the user's taxonomy. Features are scaled to about
+unit range. Their order and scales are part of a saved model's format.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
-from lexarbor.hierarchy.networks import rank
-from lexarbor.hierarchy.nodes import BLOCK, Nodes, dots, pair_features
-from lexarbor.hierarchy.protocol import Choices
+from lexarbor.hierarchy.networks import Arrays, rank
+from lexarbor.hierarchy.nodes import BLOCK, Features, Nodes, dots, pair_feature, pair_features
+from lexarbor.hierarchy.protocol import MASKED, Choices
 from lexarbor.hierarchy.retrieval import Index, Retrieved, retrieve
 
 NEGLIGIBLE = 0.02
+"""A guessed edge of less probability is dropped, which keeps the guessed graph sparse."""
+SAMPLE = 64
+"""How many terms stand for the whole list, so that generality takes linear time."""
+LEVELS = 6
+"""Depths and subtree sizes are counted over this many edges, since a guessed graph may have cycles."""
+VOTE_SHARPNESS = 12
+"""The inverse temperature with which similar terms vote for their own parents."""
 
 
 def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
@@ -28,67 +35,67 @@ def _at(matrix: csr_array, columns: np.ndarray) -> np.ndarray:
     return np.asarray(matrix[rows, columns.ravel()]).reshape(columns.shape)
 
 
-def _standard(values: np.ndarray) -> np.ndarray:
-    return np.asarray((values - values.mean(0)) / (values.std(0) + 0.1) / 2)
-
-
-def _low(values: np.ndarray) -> np.ndarray:
+def _lowest_third(values: np.ndarray) -> np.ndarray:
     """The mean of each row's lowest third: a root is not far from any branch."""
     count = 1 + values.shape[1] // 3
     return np.asarray(np.partition(values, count - 1, 1)[:, :count].mean(1))
 
 
-def breadth(pool: Nodes) -> np.ndarray:
-    """(terms, 18): how each term stands to the list as a whole. First, the logarithm of the share that lies below it.
+def generality(pool: Nodes) -> Features:
+    """Signs that a term is a root of its list: it is above many terms, below few, and near the centre.
 
-    A root is above many, below few, and near the centre, and more so than any other term.
+    Each sign comes as it is, as its gap to the list's highest, and standardised.
     """
-    sample, read = slice(None, None, max(1, len(pool) // 64)), pool.roles
-    over, under = read.above @ read.below[sample].T, read.below @ read.above[sample].T
-    signs = [
-        np.log(expit(over).mean(1) + 1e-3) / 2 + 1.5,
-        over.mean(1) / 2 + 2,
-        (over - under).mean(1) / 2,
-        pool.vectors @ pool.vectors.mean(0) * 5,
-        _low(over) / 2 + 2,
-        _low(pool.vectors @ pool.vectors[sample].T) * 5,
-    ]
-    columns = np.column_stack(signs)
-    return np.column_stack([columns, columns - columns.max(0), _standard(columns)])
+    sample, roles = slice(None, None, max(1, len(pool) // SAMPLE)), pool.roles
+    over, under = roles.above @ roles.below[sample].T, roles.below @ roles.above[sample].T  # is-a logits
+    signs = {
+        "share_below": np.log(expit(over).mean(1) + 1e-3) / 2 + 1.5,
+        "mean_over": over.mean(1) / 2 + 2,
+        "asymmetry": (over - under).mean(1) / 2,
+        "centrality": pool.vectors @ pool.vectors.mean(0) * 5,
+        "least_over": _lowest_third(over) / 2 + 2,
+        "least_cosine": _lowest_third(pool.vectors @ pool.vectors[sample].T) * 5,
+    }
+    values = np.column_stack(list(signs.values()))
+    forms = {"": values, "_gap": values - values.max(0), "_z": (values - values.mean(0)) / (values.std(0) + 0.1) / 2}
+    return {name + suffix: form[:, i] for suffix, form in forms.items() for i, name in enumerate(signs)}
 
 
 @dataclass(frozen=True)
 class Structure:
-    """A graph over `pool`, certain or not, and what it says of each node."""
+    """A graph, certain or guessed, and what it says of each node."""
 
-    pool: Nodes
     edges: csr_array
     """child × parent"""
-    facts: np.ndarray
-    offspring: np.ndarray
+    features: Features
+    child_vectors: np.ndarray
     """The sum of each node's children's vectors."""
-    forebears: np.ndarray
+    parent_roles: np.ndarray
     """The `above` role of each node's parent."""
 
     @classmethod
-    def of(cls, pool: Nodes, edges: csr_array, breadths: np.ndarray) -> "Structure":
+    def of(cls, pool: Nodes, edges: csr_array, general: Features) -> "Structure":
         upward = csr_array(edges / edges.sum(1).clip(min=1)[:, None])
         depth, size = np.zeros(len(pool), np.float32), np.zeros(len(pool), np.float32)
-        for _ in range(6):
+        for _ in range(LEVELS):
             depth, size = upward @ (depth + 1), upward.T @ (size + 1)
-        facts = [
-            1 - upward.sum(1),
-            (depth - depth.mean()) / 2,
-            np.log1p(size) / 2,
-            size.clip(max=len(pool)) / len(pool),
-        ]
-        facts += [np.log(facts[0].clip(min=1e-3) / max(1e-3, facts[0].max())) / 3, size / (size.max() + 0.1)]
-        offspring, forebears = edges.T @ pool.vectors, upward @ pool.roles.above
-        return cls(pool, edges, np.column_stack([*facts, breadths]), offspring, forebears)
+        is_root = 1 - upward.sum(1)
+        features = {
+            "is_root": is_root,
+            "depth": (depth - depth.mean()) / 2,
+            "log_subtree": np.log1p(size) / 2,
+            "subtree_share": size.clip(max=len(pool)) / len(pool),
+            "root_gap": np.log(is_root.clip(min=1e-3) / max(1e-3, is_root.max())) / 3,
+            "subtree_to_largest": size / (size.max() + 0.1),
+        }
+        return cls(edges, features | general, edges.T @ pool.vectors, upward @ pool.roles.above)
 
 
-class Question:
-    """Terms with their candidates: all that stays the same from round to round."""
+class Candidates:
+    """Each query's candidate parents in `pool`, with the features that stay the same from round to round.
+
+    `parents` gives a parent of each term of `pool`. Without it, the queries are the pool itself.
+    """
 
     def __init__(self, queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> None:
         self.queries, self.size, self.within = queries, len(pool), parents is None
@@ -98,58 +105,53 @@ class Question:
         centre, candidates = pool.vectors.mean(0), self.found.candidates
         own, other, common = (queries.vectors @ centre)[:, None], (pool.vectors @ centre)[candidates], centre @ centre
         lengths = ((1 - 2 * own + common) * (1 - 2 * other + common)).clip(min=1e-3) ** 0.5
-        self.closeness = 2 * (self.pairs[..., 4] / 2 - own - other + common) / lengths
+        self.closeness = 2 * (pair_feature(self.pairs, "cosine") - own - other + common) / lengths
 
     def first_guess(self) -> Choices:
-        logits = np.where(self.found.valid, self.pairs[..., 0].astype(np.float32) * 4, -1e4)
+        """From the edge logits alone, against a logit of 0 for having no parent."""
+        logits = np.where(self.found.valid, pair_feature(self.pairs, "edge").astype(np.float32), MASKED)
         return Choices(self.found.candidates, softmax(np.pad(logits, ((0, 0), (0, 1))), 1)[:, :-1])
 
     def context(self, guess: Choices, structure: Structure) -> np.ndarray:
-        """(N, K, features) of each candidate's place in `structure`, given the terms' own last `guess`."""
-        found, edges, vectors = self.found, structure.edges, self.queries.vectors
+        """(N, K, features) of each candidate's place in `structure`, given the queries' own last `guess`."""
+        found, edges, children = self.found, structure.edges, structure.child_vectors
         candidates, chance = found.candidates, guess.probability
         own = sparse(candidates, chance, self.size)
         # Within one list a term is among its candidates' children, and must not count as its own sibling.
         mine = chance * (chance > NEGLIGIBLE) * self.within
         siblings = (edges.sum(0)[candidates] - mine).clip(min=0)
-        likeness = dots(vectors, structure.offspring, candidates)
-        spread = np.vecdot(structure.offspring, structure.offspring)[candidates] - 2 * mine * likeness + mine**2
-        votes = softmax(found.similarity * 12, 1)
-        nearest = np.zeros(chance.shape, np.float32)
-        theirs = edges[found.neighbours.ravel()].tocoo()  # a row for each neighbour of each term
-        asker = theirs.row // found.neighbours.shape[1]
-        link, slot = np.nonzero(candidates[asker] == theirs.col[:, None])
-        np.maximum.at(nearest, (asker[link], slot), (theirs.data * found.similarity.ravel()[theirs.row])[link])
-        voted = sparse(found.neighbours, votes, self.size) @ edges
-        columns = [
-            chance,
-            self.closeness,
-            np.log(chance + 1e-4) / 4,
-            guess.none[:, None],
-            np.log1p(siblings),
-            siblings.clip(max=1),
-            siblings / self.size * 4,
-            2 * (likeness - mine) / (siblings + 0.2),
-            2 * (likeness - mine) / np.sqrt(spread.clip(min=0) + 0.1),
-            2 * nearest,
-            2 * _at(voted, candidates),
-            2 * _at(voted @ edges, candidates),
-            2 * found.similarity[:, :1],
-            _at(own @ edges, candidates),
-            _siblings(own, edges, candidates),
-            dots(self.queries.roles.below, structure.forebears, candidates) / 4,
-            np.full((1, 1), np.log(self.size) / 2 - 2),
-            *np.moveaxis(structure.facts[candidates], 2, 0),
-        ]
+        likeness = dots(self.queries.vectors, children, candidates)
+        spread = np.vecdot(children, children)[candidates] - 2 * mine * likeness + mine**2
+        votes = sparse(found.neighbours, softmax(found.similarity * VOTE_SHARPNESS, 1), self.size) @ edges
+        features = {
+            "guess": chance,
+            "closeness": self.closeness,
+            "log_guess": np.log(chance + 1e-4) / 4,
+            "no_parent": guess.none[:, None],
+            "log_siblings": np.log1p(siblings),
+            "has_siblings": siblings.clip(max=1),
+            "sibling_share": siblings / self.size * 4,
+            "mean_sibling_cosine": 2 * (likeness - mine) / (siblings + 0.2),
+            "sibling_centroid_cosine": 2 * (likeness - mine) / np.sqrt(spread.clip(min=0) + 0.1),
+            "nearest_sibling_cosine": 2 * _nearest_child(found, edges),
+            "parent_of_neighbours": 2 * _at(votes, candidates),
+            "grandparent_of_neighbours": 2 * _at(votes @ edges, candidates),
+            "nearest_cosine": 2 * found.similarity[:, :1],
+            "is_grandparent": _at(own @ edges, candidates),
+            "is_sibling": _same_parent(own, edges, candidates),
+            "is_a_its_parent": dots(self.queries.roles.below, structure.parent_roles, candidates) / 4,
+            "log_list_size": np.full((1, 1), np.log(self.size) / 2 - 2),
+            **{f"candidate_{name}": values[candidates] for name, values in structure.features.items()},
+        }
         if self.within:
-            columns += [
-                _at(csr_array(edges.T), candidates),
-                np.log1p(edges.sum(0))[:, None],
-                *structure.facts.T[..., None],
-            ]
-        return np.stack(np.broadcast_arrays(*columns), 2, dtype=np.float16)
+            features |= {
+                "is_child": _at(csr_array(edges.T), candidates),
+                "log_children": np.log1p(edges.sum(0))[:, None],
+                **{f"own_{name}": values[:, None] for name, values in structure.features.items()},
+            }
+        return np.stack(np.broadcast_arrays(*features.values()), 2, dtype=np.float16)
 
-    def answer(self, weights: Mapping[str, np.ndarray], context: np.ndarray) -> Choices:
+    def rank(self, weights: Arrays, context: np.ndarray) -> Choices:
         parts = []
         for start in range(0, len(context), BLOCK):
             rows = slice(start, start + BLOCK)
@@ -158,7 +160,17 @@ class Question:
         return Choices(self.found.candidates, np.concatenate(parts))
 
 
-def _siblings(own: csr_array, edges: csr_array, candidates: np.ndarray) -> np.ndarray:
+def _nearest_child(found: Retrieved, edges: csr_array) -> np.ndarray:
+    """The highest cosine between a query and those of its neighbours that are the candidate's children."""
+    nearest = np.zeros(found.candidates.shape, np.float32)
+    theirs = edges[found.neighbours.ravel()].tocoo()  # a row for each neighbour of each query
+    query = theirs.row // found.neighbours.shape[1]
+    link, slot = np.nonzero(found.candidates[query] == theirs.col[:, None])
+    np.maximum.at(nearest, (query[link], slot), (theirs.data * found.similarity.ravel()[theirs.row])[link])
+    return nearest
+
+
+def _same_parent(own: csr_array, edges: csr_array, candidates: np.ndarray) -> np.ndarray:
     """The chance that a term and its candidate have the same parent."""
     theirs = edges[candidates.ravel()].tocoo()  # a row for each pair
     shared = theirs.data * own[theirs.row // candidates.shape[1], theirs.col] if theirs.nnz else None

@@ -8,13 +8,24 @@ from scipy.sparse import csr_array
 
 from lexarbor.hierarchy.embedding import find
 from lexarbor.hierarchy.nodes import Nodes
+from lexarbor.hierarchy.protocol import MASKED
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.wording import Texts
 
-BY_SCORE, NEIGHBOURS, BY_NEIGHBOUR, BY_NAME, BY_GLOSS, BROADEST = 12, 8, 4, 2, 3, 3
+BY_SCORE, BY_NEIGHBOUR, BY_NAME, BY_GLOSS, BROADEST = 12, 4, 2, 3, 3
+"""How many candidates come from each source that `retrieve` names."""
+NEIGHBOURS = 8
+"""How many similar terms vote for their own parents."""
+HEAD_MERIT, LATER_PHRASE_COST, UNIT_MERIT = 3, 4.0, 0.5
+"""Among the terms that a text names, an earlier phrase counts most, then being its head, then a longer name."""
 EXACT = 4000
 """The most terms that any term is compared with. Longer lists are searched by cluster."""
 CLUSTER, HUBS = 200, 600
+"""The mean size of a cluster, and how many of the most general terms every query is compared with."""
+KMEANS_ROUNDS, KMEANS_STRIDE = 5, 4
+"""Rough clusters are enough, since a query searches many: a few rounds, on one term in four."""
+ROWS, QUERIES = 4096, 512
+"""Rows a step, which bounds memory."""
 
 
 def top(scores: np.ndarray, count: int) -> np.ndarray:
@@ -25,7 +36,7 @@ def top(scores: np.ndarray, count: int) -> np.ndarray:
 
 
 def _nearest(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.concatenate([(vectors[i : i + 4096] @ centres.T).argmax(1) for i in range(0, len(vectors), 4096)])
+    return np.concatenate([(vectors[i : i + ROWS] @ centres.T).argmax(1) for i in range(0, len(vectors), ROWS)])
 
 
 class Index:
@@ -35,8 +46,9 @@ class Index:
         self.centres, self.hubs, self.size = vectors[:1], hubs, len(vectors)
         if self.size > EXACT:
             shuffled = np.random.default_rng(0).permutation(self.size)
-            sample, self.centres = vectors[shuffled[: self.size // 4]], vectors[shuffled[: self.size // CLUSTER]]
-            for _ in range(5):
+            sample = vectors[shuffled[: self.size // KMEANS_STRIDE]]
+            self.centres = vectors[shuffled[: self.size // CLUSTER]]
+            for _ in range(KMEANS_ROUNDS):
                 places = (_nearest(sample, self.centres), np.arange(len(sample)))
                 members = csr_array((np.ones(len(sample), np.float32), places), (len(self.centres), len(sample)))
                 self.centres = unit(members @ sample + 1e-3 * self.centres)
@@ -55,8 +67,8 @@ class Index:
             if self.size > EXACT:
                 near = np.concatenate([self.members[i] for i in np.argsort(-self.centres @ centre)])
                 pool = np.union1d(near[: EXACT - len(self.hubs)], self.hubs)
-            for start in range(0, len(rows), 512):
-                yield rows[start : start + 512], pool
+            for start in range(0, len(rows), QUERIES):
+                yield rows[start : start + QUERIES], pool
 
 
 def index_of(pool: Nodes, generality: np.ndarray) -> Index:
@@ -71,20 +83,22 @@ class Retrieved:
     """False in a slot that is empty, repeats another, or holds the term itself."""
     neighbours: np.ndarray
     similarity: np.ndarray
+    """The cosine with each neighbour, the highest first."""
 
 
 def _named(texts: Texts, pool: Nodes, count: int, itself: np.ndarray) -> np.ndarray:
-    """The first `count` terms of `pool` that each text names: earlier phrases, heads and longer names first."""
+    """The first `count` terms of `pool` that each text names."""
     order = pool.wording.key.argsort(kind="stable")
     keys, parts = pool.wording.key[order], []
-    for start in range(0, len(itself), 4096):
-        rows = slice(start, start + 4096)
+    for start in range(0, len(itself), ROWS):
+        rows = slice(start, start + ROWS)
         grams = texts.grams[rows]
         places, found = find(keys, grams)
         terms = np.where(found & (grams != 0), order[places], -1)
         terms[terms == itself[rows, None, None]] = -1
-        merit = (3 * texts.final[rows] - 4.0 * texts.phrase[rows])[:, None] + 0.5 * np.arange(grams.shape[1])[:, None]
-        best = top(np.where(terms >= 0, merit, -999).reshape(len(grams), -1), count)
+        place = HEAD_MERIT * texts.final[rows] - LATER_PHRASE_COST * texts.phrase[rows]
+        merit = place[:, None] + UNIT_MERIT * np.arange(grams.shape[1])[:, None]
+        best = top(np.where(terms >= 0, merit, MASKED).reshape(len(grams), -1), count)
         parts.append(np.take_along_axis(terms.reshape(len(grams), -1), best, 1))
     return np.concatenate(parts)
 
@@ -102,7 +116,7 @@ def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | No
         logits = queries.roles.child[rows] @ pool.roles.parent[columns].T
         cosines = queries.vectors[rows] @ pool.vectors[columns].T
         places, found = find(columns, itself[rows])
-        logits[found, places[found]], cosines[found, places[found]] = -1e4, -1
+        logits[found, places[found]], cosines[found, places[found]] = MASKED, -1
         scored[rows], best = columns[top(logits, BY_SCORE)], top(cosines, NEIGHBOURS)
         neighbours[rows], similarity[rows] = columns[best], np.take_along_axis(cosines, best, 1)
     named = [_named(queries.wording.name, pool, BY_NAME, itself), _named(queries.wording.gloss, pool, BY_GLOSS, itself)]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 Array = Any
 SCALE = 16.0
+"""From a cosine to a logit."""
 
 
 class Roles(NamedTuple):
@@ -20,6 +21,10 @@ class Roles(NamedTuple):
     parent: Array
     below: Array
     above: Array
+
+    def priors(self) -> dict[str, Array]:
+        """The biases: how likely each term is to be a child, a parent or an ancestor of anything."""
+        return {"child": self.child[:, -2], "parent": self.parent[:, -1], "above": self.above[:, -1]}
 
 
 def unit(x: Array) -> Array:

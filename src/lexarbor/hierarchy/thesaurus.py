@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.graph import ancestors, check_acyclic, parents_of, repair_cycles
+from lexarbor.hierarchy.graph import ancestors, break_cycles, check_acyclic, parents_of
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import Term, spelling
 from lexarbor.records import Row, StrPath, read_lines, read_rows
@@ -67,7 +67,7 @@ class Thesaurus:
         pairs = [
             (i, j) for i, term in enumerate(terms) for word in self.hypernyms(term.name) for j in places.get(word, [])
         ]
-        return list(repair_cycles(dict.fromkeys(pairs, 1.0), reverse=False))
+        return list(break_cycles(dict.fromkeys(pairs, 1.0)))
 
     def training_pairs(
         self, usable: Callable[[str], bool] = bool

@@ -8,12 +8,17 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 LONGEST = 4
 """A longer name is matched by its last four units. A unit is an English word or a Chinese character."""
-NAME_UNITS, GLOSS_UNITS, LETTERS = 10, 36, 12
+NAME_UNITS, GLOSS_UNITS, NAME_LETTERS = 10, 36, 40
+"""How much of a text is kept. A definition names its genus early."""
+LETTERS = 12
+"""The longest prefix or suffix that two names are seen to share."""
+FIRST_CJK = 0x3000
 
 _UNIT = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[,;:.。、(]")
 _PLURAL = re.compile(r"(?<=\w\w)(?:(?<=[sxz])es|(?<=[cs]h)es|(?<![sui])s)$")
@@ -29,6 +34,18 @@ _MULTIPLIER = np.uint32(2654435761)
 def _unit_hash(unit: str) -> int:
     stem = unit[:-3] + "y" if unit.endswith("ies") and len(unit) > 4 else _PLURAL.sub("", unit)
     return zlib.crc32(stem.removesuffix("e").encode("utf-8", "replace")) | 1
+
+
+class Match(NamedTuple):
+    """Where each text first has an n-gram."""
+
+    found: np.ndarray
+    early: np.ndarray
+    """1 in the first phrase, 1/2 in the second, and so on"""
+    head: np.ndarray
+    """whether it ends its phrase"""
+    first_head: np.ndarray
+    """whether it ends the first phrase, as a genus does"""
 
 
 @dataclass(frozen=True)
@@ -63,12 +80,11 @@ class Texts:
         phrase = (closes.cumsum(1) - closes).astype(np.int8)
         return cls(grams, phrase, final, length, _bits(hashes, ~breaks & ~empty))
 
-    def locate(self, rows: np.ndarray, key: np.ndarray, size: np.ndarray | int) -> list[np.ndarray]:
-        """Whether each text has the n-gram `key`, how early, and as the head of a phrase or of the first."""
+    def locate(self, rows: np.ndarray, key: np.ndarray, size: np.ndarray | int) -> Match:
         hits = (self.grams[rows, size - 1] == key[:, None]) & (key != 0)[:, None]
         place, found = hits.argmax(1), hits.any(1)
         phrase, final = self.phrase[rows, place], found & self.final[rows, place]
-        return [found, found / (1 + phrase), final, final & (phrase == 0)]
+        return Match(found, found / (1 + phrase), final, final & (phrase == 0))
 
 
 def _bits(hashes: np.ndarray, used: np.ndarray) -> np.ndarray:
@@ -97,7 +113,7 @@ class Wording:
     @classmethod
     def of(cls, names: Sequence[str], glosses: Sequence[str]) -> "Wording":
         name, rows = Texts.of(names, NAME_UNITS), np.arange(len(names))
-        size, spelt = name.length.clip(1, LONGEST), _letters(names, 40)
+        size, spelt = name.length.clip(1, LONGEST), _letters(names, NAME_LETTERS)
         trigrams = (spelt[:, :-2] * _MULTIPLIER + spelt[:, 1:-1]) * _MULTIPLIER + spelt[:, 2:]
         return cls(
             name,
@@ -112,10 +128,10 @@ class Wording:
         )
 
 
-def _overlap(a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
-    """The shares of each set that the other has."""
-    both, *sizes = (np.bitwise_count(bits).sum(1, dtype=np.float32) for bits in (a & b, a, b))
-    return [both / size.clip(min=1) for size in sizes]
+def _overlap(label: str, x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
+    """The share of each bit set that the other has."""
+    both, in_x, in_y = (np.bitwise_count(bits).sum(1, dtype=np.float32) for bits in (x & y, x, y))
+    return {f"x_{label}_shared": both / in_x.clip(min=1), f"y_{label}_shared": both / in_y.clip(min=1)}
 
 
 def _common(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -123,34 +139,38 @@ def _common(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.where(same.all(1), LETTERS, same.argmin(1))
 
 
-def wording_features(below: Wording, x: np.ndarray, above: Wording, y: np.ndarray) -> list[np.ndarray]:
-    """Columns for the pairs (below[x], above[y])."""
-    start, end = _common(below.starts[x], above.starts[y]), _common(below.ends[x], above.ends[y])
+def wording_features(below: Wording, x: np.ndarray, above: Wording, y: np.ndarray) -> dict[str, np.ndarray]:
+    """Features of the pairs (below[x], above[y]), where x is the hyponym."""
+    prefix, suffix = _common(below.starts[x], above.starts[y]), _common(below.ends[x], above.ends[y])
     x_letters, y_letters = below.letters[x], above.letters[y]
-    x_key, y_key = below.key[x], above.key[y]
-    return [
-        *below.name.locate(x, y_key, above.size[y]),
-        *above.name.locate(y, x_key, below.size[x])[::3],
-        *below.gloss.locate(x, y_key, above.size[y]),
-        *above.gloss.locate(y, x_key, below.size[x])[::3],
-        *below.gloss.locate(x, above.head[y], 1)[1::2],
-        *above.gloss.locate(y, below.head[x], 1)[1::2],
-        below.head[x] == above.head[y],
-        x_key == y_key,
-        (end >= y_letters.clip(max=LETTERS)) & (x_letters > y_letters),
-        (start >= y_letters.clip(max=LETTERS)) & (x_letters > y_letters),
-        (end >= x_letters.clip(max=LETTERS)) & (x_letters < y_letters),
-        end / y_letters.clip(1, LETTERS),
-        start / y_letters.clip(1, LETTERS),
-        *_overlap(below.name.bag[x], above.name.bag[y]),
-        *_overlap(below.trigrams[x], above.trigrams[y]),
-        *_overlap(below.gloss.bag[x], above.gloss.bag[y]),
-        _overlap(below.gloss.bag[x], above.name.bag[y])[1],
-        below.size[x] / LONGEST,
-        above.size[y] / LONGEST,
-        np.log1p(x_letters) - 2,
-        np.log1p(y_letters) - 2,
-        below.gloss.length[x] > 0,
-        above.gloss.length[y] > 0,
-        below.ends[x, 0] > 0x3000,
-    ]
+    x_name, y_name = (below.key[x], below.size[x]), (above.key[y], above.size[y])
+
+    def match(label: str, found: Match, *parts: str) -> dict[str, np.ndarray]:
+        return {f"{label}_{part}": getattr(found, part) for part in parts or Match._fields}
+
+    return {
+        **match("y_in_x", below.name.locate(x, *y_name)),
+        **match("x_in_y", above.name.locate(y, *x_name), "found", "first_head"),
+        **match("y_in_x_gloss", below.gloss.locate(x, *y_name)),
+        **match("x_in_y_gloss", above.gloss.locate(y, *x_name), "found", "first_head"),
+        **match("y_head_in_x_gloss", below.gloss.locate(x, above.head[y], 1), "early", "first_head"),
+        **match("x_head_in_y_gloss", above.gloss.locate(y, below.head[x], 1), "early", "first_head"),
+        "same_head": below.head[x] == above.head[y],
+        "same_name": below.key[x] == above.key[y],
+        "x_ends_with_y": (suffix >= y_letters.clip(max=LETTERS)) & (x_letters > y_letters),
+        "x_starts_with_y": (prefix >= y_letters.clip(max=LETTERS)) & (x_letters > y_letters),
+        "y_ends_with_x": (suffix >= x_letters.clip(max=LETTERS)) & (x_letters < y_letters),
+        "shared_suffix": suffix / y_letters.clip(1, LETTERS),
+        "shared_prefix": prefix / y_letters.clip(1, LETTERS),
+        **_overlap("words", below.name.bag[x], above.name.bag[y]),
+        **_overlap("trigrams", below.trigrams[x], above.trigrams[y]),
+        **_overlap("gloss_words", below.gloss.bag[x], above.gloss.bag[y]),
+        "y_words_in_x_gloss": _overlap("words", below.gloss.bag[x], above.name.bag[y])["y_words_shared"],
+        "x_units": below.size[x] / LONGEST,
+        "y_units": above.size[y] / LONGEST,
+        "x_letters": np.log1p(x_letters) - 2,
+        "y_letters": np.log1p(y_letters) - 2,
+        "x_defined": below.gloss.length[x] > 0,
+        "y_defined": above.gloss.length[y] > 0,
+        "x_is_chinese": below.ends[x, 0] > FIRST_CJK,
+    }

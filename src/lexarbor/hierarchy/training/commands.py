@@ -6,28 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from lexarbor.corpora.hypernymy import Labelled, Pair
-from lexarbor.errors import DataError, UsageError, require
+from lexarbor.errors import UsageError, require
 from lexarbor.hierarchy.attaching import Taxonomy
-from lexarbor.hierarchy.classical import projection
-from lexarbor.hierarchy.classical.combined import Memory, Recentred, as_terms
-from lexarbor.hierarchy.classical.corpus import Corpus
-from lexarbor.hierarchy.classical.vectors import read_vectors, skip_gram
 from lexarbor.hierarchy.evaluation import Table
+from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms
 from lexarbor.hierarchy.files import read_definitions, read_labelled, read_taxonomy
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.loading import KIND, load
 from lexarbor.hierarchy.metrics import decision_scores
 from lexarbor.hierarchy.model import NeuralScorer
-from lexarbor.hierarchy.protocol import PairScorer, TermPair
-from lexarbor.hierarchy.thesaurus import Thesaurus, read_thesaurus
+from lexarbor.hierarchy.protocol import IS_A, PairScorer, TermPair
 from lexarbor.model_output import check_model_output, model_output, work_folder
-from lexarbor.records import StrPath, read_lines
+from lexarbor.records import StrPath
 
 HELD_OUT, FEWEST_HELD_OUT = 0.2, 10
 
 
-def _write_card(folder: Path, what: str, inputs: Sequence[StrPath | None], table: Table) -> None:
+def write_card(folder: Path, what: str, inputs: Sequence[StrPath | None], table: Table) -> None:
     lines = ["# A lexarbor hierarchy model", "", what, ""]
     names = ", ".join(Path(path).name for path in inputs if path)
     lines += [f"Trained by `lexarbor hierarchy train` on {names}. Their terms of use apply to it."]
@@ -37,13 +32,13 @@ def _write_card(folder: Path, what: str, inputs: Sequence[StrPath | None], table
     (folder / "README.md").write_text("\n".join([*lines, "", *table.notes, ""]), encoding="utf-8")
 
 
-def _f(scorer: PairScorer, labelled: dict[TermPair, bool]) -> float:
-    return 100 * decision_scores(scorer.score(list(labelled)) >= 0.5, np.array(list(labelled.values()))).f1
+def f_score(scorer: PairScorer, labelled: dict[TermPair, bool]) -> float:
+    return 100 * decision_scores(scorer.score(list(labelled)) >= IS_A, np.array(list(labelled.values()))).f1
 
 
 def _memory(labelled: dict[TermPair, bool]) -> PairScorer:
     names = {(x.name, y.name): label for (x, y), label in labelled.items()}
-    return Recentred.tuned(Memory(names), names)
+    return Recentred.tuned(RememberedHypernyms(names), names)
 
 
 def _trial(scorer: NeuralScorer, edges: list[TermPair], labelled: dict[TermPair, bool], seed: int) -> Table:
@@ -67,7 +62,7 @@ def _trial(scorer: NeuralScorer, edges: list[TermPair], labelled: dict[TermPair,
         hits = [[parent in parents[leaf] for leaf, parent in zip(leaves, row, strict=True)] for row in guesses]
         table.rows.append(["attach, accuracy", len(leaves), *(100 * np.mean(hits, 1)).tolist()])
     if len(test) >= FEWEST_HELD_OUT:
-        table.rows.append(["score, F", len(test), *(_f(one, test) for one in (_memory(training), *scorers))])
+        table.rows.append(["score, F", len(test), *(f_score(one, test) for one in (_memory(training), *scorers))])
     return table
 
 
@@ -95,7 +90,7 @@ def train_neural(
     with model_output(output, KIND, [*inputs, scorer.folder]) as folder:
         save(adapt(scorer, sorted(set(edges)), labelled, seed), folder)
         table = _trial(scorer, sorted(set(edges)), labelled, seed)
-        _write_card(
+        write_card(
             folder, "Adapted from lexarbor's bundled scorer, whose card gives the terms of its weights.", inputs, table
         )
     return table
@@ -112,63 +107,4 @@ def train_bundled(output: StrPath, data: Path | None = None, seed: int = 0) -> N
         Recipe(work / "model", work, data, seed).run()
         shutil.copytree(work / "model", folder, dirs_exist_ok=True)
         scores = Table("", [], [], ["`lexarbor hierarchy evaluate --model` gives its scores."])
-        _write_card(folder, "Made by the recipe of lexarbor's bundled scorer.", TRAINED_ON, scores)
-
-
-def _development(true: list[Pair], known: Thesaurus, rng: np.random.Generator) -> Labelled:
-    """As in the paper: each true pair, its reverse, and three unrelated pairs."""
-    words = [word for pair in true for word in pair]
-    false = [(y, x) for x, y in true] + [(x, words[i]) for x, _ in true for i in rng.integers(len(words), size=3)]
-    return {(x, y): False for x, y in false if x != y and y not in known.hypernyms(x)} | dict.fromkeys(true, True)
-
-
-def train_projection(
-    output: StrPath,
-    taxonomy: StrPath | None,
-    *,
-    vectors: StrPath | None = None,
-    corpus: StrPath | None = None,
-    pairs: StrPath | None = None,
-    piecewise: bool = True,
-    encoding: str | None = None,
-    seed: int = 0,
-) -> Table:
-    """Fu et al.'s method. `taxonomy` is a table, Cilin or a WordNet folder; `pairs` are the development data."""
-    if not taxonomy or bool(vectors) == bool(corpus):
-        raise UsageError("a projection needs --taxonomy, and one of --vectors and --corpus")
-    require("train", "sklearn")
-    if corpus:
-        require("skipgram", "gensim")
-    with model_output(output, KIND, inputs := [taxonomy, vectors, corpus, pairs]) as folder:
-        known, rng = read_thesaurus(taxonomy, encoding), np.random.default_rng(seed)
-        development = (
-            {(x.name, y.name): label for (x, y), label in read_labelled(pairs, encoding).items()} if pairs else {}
-        )
-        if corpus:
-            terms = [*known.senses, *(word for pair in development for word in pair)]
-            words = skip_gram(Corpus.of(read_lines(corpus, encoding), terms), seed=seed)
-        else:
-            words = read_vectors(vectors or "", encoding)
-        kinds = known.training_pairs(lambda word: words.rows([word])[0] >= 0)
-        if sum(map(len, kinds)) < FEWEST_HELD_OUT:
-            raise DataError(f"{taxonomy}: fewer than {FEWEST_HELD_OUT} of its pairs have a vector for both words")
-        if not development:
-            everything = [pair for kind in kinds for pair in kind]
-            held = rng.permutation(len(everything))[: min(3000, int(HELD_OUT * len(everything)))]
-            development = _development([everything[i] for i in held], known, rng)
-        direct, indirect = ([pair for pair in kind if pair not in development] for kind in kinds)
-        fitted = (
-            projection.piecewise(words, direct, indirect, seed)
-            if piecewise
-            else [projection.uniform(words, direct, indirect)]
-        )
-        (chosen := projection.best(fitted, development)).save(folder)
-        memory = Recentred.tuned(
-            Memory(dict.fromkeys(direct + indirect, True) | {(y, x): False for x, y in direct}), development
-        )
-        labelled = dict(zip(as_terms(development), development.values(), strict=True))
-        table = Table("Scores on the development pairs, which also set δ", ["method", "clusters", "δ × 100", "F"], [])
-        table.rows = [["remembered hypernyms", None, None, _f(memory, labelled)]]
-        table.rows += [["projection", len(chosen.centres), 100 * chosen.delta, _f(chosen, labelled)]]
-        _write_card(folder, "Linear projections between word vectors (Fu et al. 2014).", inputs, table)
-    return table
+        write_card(folder, "Made by the recipe of lexarbor's bundled scorer.", TRAINED_ON, scores)

@@ -1,4 +1,4 @@
-"""Stage 6: the network that scores a pair on its own."""
+"""Training the network that scores a pair on its own."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from lexarbor.hierarchy.model import NeuralScorer, judged
-from lexarbor.hierarchy.networks import judge
-from lexarbor.hierarchy.nodes import Nodes
+from lexarbor.hierarchy.model import NeuralScorer, judge_features
+from lexarbor.hierarchy.networks import Arrays, judge
+from lexarbor.hierarchy.nodes import LEARNED, Nodes
 from lexarbor.hierarchy.training.exercises import Pair
-from lexarbor.hierarchy.training.rankers import Arrays, descend
+from lexarbor.hierarchy.training.rankers import descend
 
 HIDDEN, OWN, CROSS = 128, 32, 64
 
@@ -21,7 +21,7 @@ def fresh_judge(features: int, width: int, rng: np.random.Generator) -> Arrays:
     sizes = {"x": OWN, "y": OWN, "cross_x": CROSS}
     weights = {name: rng.normal(0, 0.5, (width, size)) for name, size in sizes.items()}
     inputs = features + 2 * OWN + CROSS
-    weights |= {"cross_y": weights["cross_x"], "direct": np.eye(features)[2] * 2}
+    weights |= {"cross_y": weights["cross_x"], "direct": np.eye(features)[list(LEARNED).index("is_a")] * 2}
     weights |= {"first": rng.normal(0, inputs**-0.5, (inputs, HIDDEN)), "first_bias": np.zeros(HIDDEN)}
     weights |= {"second": rng.normal(0, HIDDEN**-0.5, (HIDDEN, 64)), "second_bias": np.zeros(64), "out": np.zeros(64)}
     return {name: array.astype(np.float32) for name, array in weights.items()}
@@ -41,7 +41,7 @@ def fit_judge(
     names, glosses = zip(*places, strict=True)
     embedded = scorer.embedder.embed(names, glosses, ~np.array(list(map(is_new, names))))
     nodes, (x, y) = Nodes.of(names, glosses, *embedded, scorer.weights["roles"]), np.array(sides).T.copy()
-    features, vectors = judged(nodes, x, y), torch.from_numpy(nodes.vectors)
+    features, vectors = judge_features(nodes, x, y), torch.from_numpy(nodes.vectors)
 
     def loss(weights: Mapping[str, Tensor], features: Tensor, x: Tensor, y: Tensor, labels: Tensor) -> Tensor:
         return F.binary_cross_entropy_with_logits(judge(weights, features, vectors[x], vectors[y], torch), labels)

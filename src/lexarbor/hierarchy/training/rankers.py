@@ -1,4 +1,4 @@
-"""Stage 5: the networks that choose a parent in `build` and `attach`, trained on lists drawn from known graphs."""
+"""The networks that choose a parent in `build` and `attach`, trained on lists drawn from known graphs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,18 +8,18 @@ import torch
 from torch import Tensor
 
 from lexarbor.corpora.heldout import Leakage
-from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, round_context, within
-from lexarbor.hierarchy.networks import rank
-from lexarbor.hierarchy.nodes import Nodes
-from lexarbor.hierarchy.protocol import Choices
-from lexarbor.hierarchy.ranking import Question
-from lexarbor.hierarchy.seed import Seed
+from lexarbor.hierarchy.expansion import IndexedTaxonomy
+from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, candidates_within, round_context
+from lexarbor.hierarchy.networks import Arrays, rank
+from lexarbor.hierarchy.nodes import LEARNED, Features, Nodes
+from lexarbor.hierarchy.protocol import MASKED, Choices
+from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.training.sources import Concepts
 
 HIDDEN, SLOTS = 64, 20
+"""The ranker's width, and the candidates in a training row."""
 SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
-
-Arrays = dict[str, np.ndarray]
+"""A term that the encoder was trained on is easier than a user's will be, less so with its table entry hidden."""
 
 
 @dataclass
@@ -89,27 +89,27 @@ def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Gen
 
 
 @dataclass
-class Answered:
-    """A question with what the ranker should say."""
+class Labelled:
+    """Candidate parents, and which of them are right."""
 
-    question: Question
+    candidates: Candidates
     wanted: np.ndarray
     """(N, K + 1); the last column is "none"."""
     allowed: np.ndarray
     weight: np.ndarray
 
     @classmethod
-    def of(cls, question: Question, source: Exercise, rows: np.ndarray, pool: np.ndarray) -> "Answered":
-        cells = rows[:, None], pool[question.found.candidates]
-        allowed = question.found.valid & ~source.barred[cells]
+    def of(cls, candidates: Candidates, source: Exercise, rows: np.ndarray, pool: np.ndarray) -> "Labelled":
+        cells = rows[:, None], pool[candidates.found.candidates]
+        allowed = candidates.found.valid & ~source.barred[cells]
         wanted = np.column_stack([source.parents[cells] & allowed, ~source.parents[np.ix_(rows, pool)].any(1)])
         weight = source.weight[rows] * wanted.any(1) * min(1, (200 / len(rows)) ** 0.3)
-        return cls(question, wanted, allowed, weight)
+        return cls(candidates, wanted, allowed, weight)
 
     def rows(self, context: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
         """Training rows of `SLOTS` candidates. Rows of little weight are drawn less often instead."""
         kept = rng.random(len(self.weight)) < self.weight
-        features = np.concatenate([self.question.pairs[kept], context[kept]], 2)[:, :SLOTS]
+        features = np.concatenate([self.candidates.pairs[kept], context[kept]], 2)[:, :SLOTS]
         wanted, allowed, spare = self.wanted[kept], self.allowed[kept, :SLOTS], (0, SLOTS - features.shape[1])
         wanted = np.column_stack([np.pad(wanted[:, :-1][:, :SLOTS], ((0, 0), spare)), wanted[:, -1]])
         parts = [np.pad(features, ((0, 0), spare, (0, 0))), np.pad(allowed, ((0, 0), spare)), wanted]
@@ -121,7 +121,9 @@ def fresh_ranker(features: int, rng: np.random.Generator) -> Arrays:
     shapes = {"first": (features, HIDDEN), "second": (HIDDEN, HIDDEN), "rivals": (HIDDEN, HIDDEN), "none": (HIDDEN, 32)}
     weights = {name: rng.normal(0, shape[0] ** -0.5, shape) for name, shape in shapes.items()}
     sizes = {"first_bias": HIDDEN, "second_bias": HIDDEN, "out": HIDDEN, "none_bias": 32, "none_out": 32}
-    weights |= {name: np.zeros(size) for name, size in sizes.items()} | {"direct": np.eye(features)[0] * 3}
+    weights |= {name: np.zeros(size) for name, size in sizes.items()} | {
+        "direct": np.eye(features)[list(LEARNED).index("edge")] * 3
+    }
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
@@ -149,7 +151,7 @@ def descend(
 
 def _choice_loss(weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor) -> Tensor:
     logits = rank(weights, features.float(), valid, torch)
-    return (logits.logsumexp(1) - logits.masked_fill(~wanted, -1e4).logsumexp(1)).mean()
+    return (logits.logsumexp(1) - logits.masked_fill(~wanted, MASKED).logsumexp(1)).mean()
 
 
 def _fit(
@@ -163,20 +165,21 @@ def fit_rounds(
     scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
 ) -> None:
     """Each round learns from the guesses of the one before. A network that `scorer` has is the starting point."""
-    tasks: list[tuple[Answered, np.ndarray]] = []
+    tasks: list[tuple[Labelled, Features]] = []
     for source in exercises:
         nodes = source.nodes(scorer, rows := np.arange(len(source.names)))
-        question, breadths = within(nodes)
-        tasks.append((Answered.of(question, source, rows, rows), breadths))
-    guesses: list[Choices] = [task.question.first_guess() for task, _ in tasks]
+        candidates, general = candidates_within(nodes)
+        tasks.append((Labelled.of(candidates, source, rows, rows), general))
+    guesses: list[Choices] = [task.candidates.first_guess() for task, _ in tasks]
     weights = None
     for name in ROUNDS:
         contexts = [
-            round_context(task.question, guess, wide) for (task, wide), guess in zip(tasks, guesses, strict=True)
+            round_context(task.candidates, guess, general)
+            for (task, general), guess in zip(tasks, guesses, strict=True)
         ]
         data = [task.rows(context, rng) for (task, _), context in zip(tasks, contexts, strict=True)]
         weights = scorer.weights[name] = _fit(scorer.weights.get(name), data, epochs, rate, rng)
-        guesses = [task.question.answer(weights, context) for (task, _), context in zip(tasks, contexts, strict=True)]
+        guesses = [task.candidates.rank(weights, context) for (task, _), context in zip(tasks, contexts, strict=True)]
 
 
 def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generator) -> Iterator[list[np.ndarray]]:
@@ -189,9 +192,10 @@ def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generato
         gone |= below
     rows, pool = np.flatnonzero(taken), np.flatnonzero(~gone)
     if len(rows) and len(pool):
-        seed = Seed(source.nodes(scorer, pool), np.argwhere((source.parents & ~source.barred)[np.ix_(pool, pool)]))
-        question, context = seed.ask(source.nodes(scorer, rows))
-        yield Answered.of(question, source, rows, pool).rows(context, rng)
+        edges = np.argwhere((source.parents & ~source.barred)[np.ix_(pool, pool)])
+        taxonomy = IndexedTaxonomy(source.nodes(scorer, pool), edges)
+        candidates, context = taxonomy.candidates(source.nodes(scorer, rows))
+        yield Labelled.of(candidates, source, rows, pool).rows(context, rng)
 
 
 def fit_attach(

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from sklearn.linear_model import ridge_regression
 
 from lexarbor.batching import equal_length_batches
-from lexarbor.hierarchy.classical.projection import least_squares
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.neural.encoder import find_pretrained
@@ -49,4 +49,4 @@ def read(words: Sequence[str]) -> np.ndarray:
 def guess(states: np.ndarray, taught: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """A unit vector for each row of `states`, by the linear map that takes the rows `taught` nearest to `wanted`."""
     centred, mean = states - states[taught].mean(0, dtype=np.float32), wanted.mean(0)
-    return np.asarray(unit(centred @ least_squares(centred[taught], wanted - mean, ridge=1).T + mean))
+    return np.asarray(unit(centred @ ridge_regression(centred[taught], wanted - mean, alpha=1).T + mean))

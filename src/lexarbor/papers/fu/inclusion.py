@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexarbor.hierarchy.classical.corpus import END, Corpus
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import spelling
+from lexarbor.papers.fu.corpus import END, Corpus
 
 WINDOW, FEATURES = 2, 1000
 

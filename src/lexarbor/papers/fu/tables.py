@@ -11,18 +11,19 @@ from lexarbor.corpora import hypernymy
 from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.datasets import dataset_dir
 from lexarbor.errors import require
-from lexarbor.hierarchy.classical import projection
-from lexarbor.hierarchy.classical.combined import Memory, Recentred, Transitive, as_terms
-from lexarbor.hierarchy.classical.corpus import Corpus
-from lexarbor.hierarchy.classical.inclusion import Inclusion, bal_ap_inc, inv_cl, profiles
-from lexarbor.hierarchy.classical.patterns import Hearst, Meetings, Mine, MinedCandidates, Snow
-from lexarbor.hierarchy.classical.vectors import read_vectors, skip_gram
-from lexarbor.hierarchy.evaluation import Table, plots
+from lexarbor.hierarchy.evaluation import Table
+from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
 from lexarbor.hierarchy.metrics import average_precision, decision_scores
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import PairScorer
 from lexarbor.hierarchy.terms import Term, spelling
 from lexarbor.hierarchy.thesaurus import Thesaurus, read_categories, read_cilin, read_thesaurus
+from lexarbor.papers.fu import plots, projection
+from lexarbor.papers.fu.conditions import Transitive
+from lexarbor.papers.fu.corpus import Corpus
+from lexarbor.papers.fu.inclusion import Inclusion, bal_ap_inc, inv_cl, profiles
+from lexarbor.papers.fu.patterns import Hearst, Meetings, Mine, MinedCandidates, Snow
+from lexarbor.papers.fu.vectors import read_vectors, skip_gram
 from lexarbor.records import StrPath, read_lines
 
 TRAINING_PAIRS = 15_000
@@ -111,7 +112,7 @@ def _run(
         pairs = [(Term(x), Term(y)) for (x, y), _ in test]
         labels.append(np.array([label for _, label in test]))
         everything = (slides.methods(training) if slides else {}) | {
-            "remembered hypernyms": Recentred.tuned(Memory(training), training)
+            "remembered hypernyms": Recentred.tuned(RememberedHypernyms(training), training)
         }
         for method, scorer in (everything | methods(training)).items():
             scored.setdefault(method, []).extend([scorer.score(pairs)] if scorer else [])

@@ -9,13 +9,14 @@ import numpy as np
 
 from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.classical.vectors import WordVectors
 from lexarbor.hierarchy.embedding import read_arrays
 from lexarbor.hierarchy.metrics import best_threshold
+from lexarbor.hierarchy.pairwise import PairwiseScorer
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.retrieval import Index, top
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import write_config
+from lexarbor.papers.fu.vectors import WordVectors
 
 CLUSTER_CHOICES = ((2, 1), (5, 2), (10, 5), (20, 5), (40, 10))
 """For direct and for indirect pairs. The paper's choice was (20, 5)."""
@@ -37,7 +38,7 @@ def cluster_offsets(offsets: np.ndarray, count: int, seed: int = 0) -> np.ndarra
 
 
 @dataclass(frozen=True)
-class Projection:
+class Projection(PairwiseScorer):
     """y is a hypernym of x if ‖Φₖx − y‖² < δ, where k is the cluster whose centre is nearest to y − x.
 
     One cluster makes the uniform projection. With no `maps` it is the plain offset method: Φₖx is x + centre k.
@@ -88,7 +89,7 @@ class Projection:
         beyond = distances[distances > -threshold]
         return f, replace(self, delta=float(beyond.min() - threshold) / 2 if len(beyond) else 1e-6 - threshold)
 
-    def candidates(self, terms: Sequence[Term], count: int = 20) -> np.ndarray:
+    def retrieve(self, terms: Sequence[Term], count: int = 20) -> np.ndarray:
         """The terms nearest to any of each term's projections."""
         rows = self.vectors.rows([term.name for term in terms])
         known, result = np.flatnonzero(rows >= 0), np.zeros((len(terms), count), int)

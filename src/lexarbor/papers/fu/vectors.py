@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from lexarbor.errors import DataError, UsageError, require
-from lexarbor.hierarchy.classical.corpus import Corpus
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import spelling
+from lexarbor.papers.fu.corpus import Corpus
 from lexarbor.records import StrPath, read_lines
 from lexarbor.records.files import encoding_of
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.hierarchy.classical.vectors import read_vectors
-from lexarbor.hierarchy.training.commands import train_projection
+from lexarbor.papers.fu.training import train_projection
+from lexarbor.papers.fu.vectors import read_vectors
 
 WORDS, MATRIX = ["the", "花", "66"], np.array([[0.6, 0.8], [1, 0], [-0.8, 0.6]], "f4")
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from lexarbor.corpora.hypernymy import Pair
-from lexarbor.hierarchy.classical.projection import cluster_offsets
-from lexarbor.hierarchy.classical.vectors import WordVectors
 from lexarbor.hierarchy.metrics import curve
+from lexarbor.papers.fu.projection import cluster_offsets
+from lexarbor.papers.fu.vectors import WordVectors
 from lexarbor.records import atomic_file
 
 POINTS, CLUSTERS = 1200, 10

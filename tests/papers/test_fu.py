@@ -7,13 +7,14 @@ import pytest
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term, Thesaurus, build, load, read_thesaurus, score
-from lexarbor.hierarchy.classical import projection
-from lexarbor.hierarchy.classical.combined import Memory, Recentred, Transitive, as_terms
-from lexarbor.hierarchy.classical.corpus import Corpus
-from lexarbor.hierarchy.classical.inclusion import Inclusion, bal_ap_inc, inv_cl, profiles
-from lexarbor.hierarchy.classical.patterns import Hearst, Meetings, Mine, MinedCandidates, Snow
-from lexarbor.hierarchy.classical.vectors import WordVectors, read_vectors
+from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
 from lexarbor.hierarchy.thesaurus import read_categories
+from lexarbor.papers.fu import projection
+from lexarbor.papers.fu.conditions import Transitive
+from lexarbor.papers.fu.corpus import Corpus
+from lexarbor.papers.fu.inclusion import Inclusion, bal_ap_inc, inv_cl, profiles
+from lexarbor.papers.fu.patterns import Hearst, Meetings, Mine, MinedCandidates, Snow
+from lexarbor.papers.fu.vectors import WordVectors, read_vectors
 
 
 @pytest.fixture(scope="module")
@@ -139,7 +140,9 @@ def test_transitivity_and_a_thesaurus_overrule_single_scores():
 
 def test_memory_ignores_the_hyponym():
     training = {("a", "top"): True, ("b", "top"): True, ("a", "b"): False}
-    high, low = score([("anything", "top"), ("anything", "b")], scorer=Recentred.tuned(Memory(training), training))
+    high, low = score(
+        [("anything", "top"), ("anything", "b")], scorer=Recentred.tuned(RememberedHypernyms(training), training)
+    )
     assert high >= 0.5 > low
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexarbor.corpora.hypernymy import Labelled, Pair
-from lexarbor.hierarchy.classical.combined import Memory, as_terms
-from lexarbor.hierarchy.classical.corpus import Corpus
+from lexarbor.hierarchy.evaluation.baselines import RememberedHypernyms, as_terms
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import spelling
+from lexarbor.papers.fu.corpus import Corpus
 
 REACH, SNOW_REACH, MEETINGS = 10, 4, 300
 CANDIDATES = 30
@@ -136,7 +136,7 @@ class MinedCandidates:
     """Fu et al. (2013): a classifier ranks mined candidates and the term's head. A corpus stands in for the web."""
 
     def __init__(self, mine: Mine, hearst: Hearst, training: Labelled) -> None:
-        self.mine, self.hearst, self.memory = mine, hearst, Memory(training)
+        self.mine, self.hearst, self.memory = mine, hearst, RememberedHypernyms(training)
         labels = np.array(list(training.values()))
         mined, features = self._features(as_terms(training), labels)
         self.model = _classifier(features[mined], labels[mined])
