@@ -21,6 +21,7 @@ from statistics import median
 
 import httpx
 import psutil
+from measuring import measure
 
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
@@ -33,20 +34,12 @@ from lexarbor.sememes.corpora import babelsememe, wordnet
 LEXARBOR = [sys.executable, "-m", "lexarbor"]
 ONE_THREAD = ["--threads", "1"]
 CLIENTS, SCANS = 16, 2
-# A child's peak memory counts what its parent held when it forked, so a bare interpreter starts each command.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-"""
 
 
 def run(*args):
     """CPU seconds and peak megabytes of a command."""
-    done = subprocess.run([sys.executable, "-c", MEASURE, *LEXARBOR, *map(str, args)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return tuple(map(float, done.stdout.split()))
+    cost = measure(*LEXARBOR, *args)
+    return cost.cpu_seconds, cost.peak_mb
 
 
 def timed(work):

@@ -10,9 +10,6 @@ from lexarbor.errors import DataError
 Language = str
 """A BCP 47 tag with no script or region."""
 
-ACCENTED_IN_ENGLISH = 0.1
-"""The largest share of its words that English writes with accents."""
-
 _HAN = re.compile("[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 _LATIN_WORD = re.compile("[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff]+")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -37,19 +34,6 @@ def language_of(text: str) -> Language:
     if letters - han - latin_letters > letters * (0.2 if han else 0.5):
         raise DataError("is in a script that the model cannot read (it reads English and Chinese)")
     return "zh" if han and han >= len(latin) else "en"
-
-
-def language_tag(text: str) -> str:
-    """The BCP 47 tag of a text that states none: `en` or `zh` by script, and "" where the script leaves doubt."""
-    try:
-        language = language_of(text)
-    except DataError:
-        return ""
-    if language == "en" and not text.isascii():
-        words = _LATIN_WORD.findall(unicodedata.normalize("NFKC", text))
-        if sum(not word.isascii() for word in words) > ACCENTED_IN_ENGLISH * len(words):
-            return ""
-    return language
 
 
 @cache

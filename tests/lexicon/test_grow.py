@@ -57,7 +57,7 @@ def test_a_decision_made_while_it_runs_is_kept(grown):
 
 
 def test_a_row_without_a_tree_keeps_its_place_until_it_is_mended(grown, glossary):
-    add(glossary, "kitten,,C\n,no word,C\n")
+    add(glossary, "kitten,12345,C\n,no word,C\n")
     outcome = grow(grown, glossary)
     assert outcome.errors == 2 and "line 7: no word" in outcome.messages[0] and "line 6" in outcome.messages[1]
     assert grown.queue(1)[0].error and not grown.entry("kitten").kdml
@@ -152,7 +152,8 @@ def test_a_word_is_split_into_its_discovered_senses(tmp_path):
     (tmp_path / "words.txt").write_text("制服\n未知\n", encoding="utf-8")
     outcome = grow(lexicon := Lexicon(None), tmp_path / "words.txt", senses=model)
     uniform, subdue = lexicon.senses("制服")
-    assert (uniform.definition, subdue.extra["sense"], outcome.errors) == ("uniform; uniforms", "制服#2", 1)
+    assert (uniform.definition, subdue.extra["sense"], outcome.errors) == ("uniform; uniforms", "制服#2", 0)
+    assert lexicon.entry("未知").kdml
     assert uniform.kdml and subdue.kdml and uniform.kdml != subdue.kdml
     assert uniform.parents == subdue.parents == ()
 

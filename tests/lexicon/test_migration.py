@@ -52,10 +52,8 @@ def test_every_entry_and_its_history_is_kept(old, tmp_path):
         assert [(id, c.time, c.action, c.before and as_format_1(c.before)) for id, c in changes] == [
             (*change, before and decoded(json.loads(before))) for *change, before in history
         ]
-        assert (lexicon.entry("animal").extra, lexicon.entry("cafe").extra) == (
-            {"note": "A"},
-            {"input_language": "English"},
-        )
+        cafe = lexicon.entry("cafe")  # its `language` cell was "English"
+        assert (lexicon.entry("animal").extra, cafe.extra, cafe.language) == ({"note": "A"}, {}, "en")
         dog = lexicon.undo(lexicon.entry("hound").id)
         assert (dog.words, dog.kdml, lexicon.undo(dog.id).tree_by) == (("dog",), "{livestock|牲畜}", "model")
     Lexicon(tmp_path / "new.db", create=True).close()

@@ -33,7 +33,7 @@ def test_predictions_are_the_librarys(client):
     assert client.post("/api/predict", json={"definition": "a young dog"}).json()["kdml"] == expected.kdml
     rows = client.post("/api/predict/batch", json={"entries": [{"definition": "?"}, {"definition": "a young dog"}]})
     assert rows.json() == [
-        {"error": "the definition has no words"},
+        {"error": "'?' is no definition"},
         {"kdml": expected.kdml, "confidence": expected.confidence},
     ]
     pairs = [{"hyponym": "dog", "hypernym": "animal"}, {"hyponym": "animal", "hypernym": "dog"}]

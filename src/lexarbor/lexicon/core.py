@@ -81,7 +81,7 @@ class Lexicon(Queries, Review, Runs, Sources):
         stale = [
             new
             for old, new in changes
-            if old and new.status == "predicted" and new.definition and not new.kdml and reads_differently(old, new)
+            if old and new.status == "predicted" and not new.kdml and reads_differently(old, new)
             if old.model in ("", self.predictor.name)
         ]
         found = drafts(self.predictor, list(map(entry_of, stale))) if stale else []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexarbor.lexicon.checks import check_change
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, apparent_language
 from lexarbor.lexicon.sense import APPROVED, SETTLED, Author, Sense
 
 PARTS = {
@@ -29,7 +30,7 @@ def part(sense: Sense, name: str) -> dict[str, Any]:
 
 def decided(old: Sense, values: Mapping[str, Any]) -> Sense:
     """`old` after a person has given it these values. Only a verdict, or a tree of their own, reviews it."""
-    changes = {name: value for name, value in values.items() if value != old.value(name)}
+    changes = {name: value for name, value in with_language(old, values).items() if value != old.value(name)}
     new = old.with_values(changes)
     check_change(old, new)
     unreviewed = old.status if old.status == "imported" else "predicted"
@@ -53,6 +54,17 @@ def decided(old: Sense, values: Mapping[str, Any]) -> Sense:
             new = replace(new, status="predicted")
         new = reworded(old, new, "person")
     return new
+
+
+def with_language(old: Sense, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """`values`, with the language of their new definition if the entry's was only a guess from its old text."""
+    if values.get("definition") in (None, "", old.definition) or "language" in values or old.status == "imported":
+        return values
+    found = apparent_language(values["definition"], usual=old.language)
+    if len(old.labels) > 1 or {found, old.language} <= SIDE_BY_SIDE:
+        return values
+    guessed = old.language == apparent_language(old.definition, old.words)
+    return {**values, "language": found} if guessed else values
 
 
 def moved(sense: Sense, parents: tuple[str, ...], author: Author = "person") -> Sense:

@@ -1,13 +1,15 @@
 """Entries as the sememe model reads them, and its answers as their trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from lexarbor import sememes
 from lexarbor.errors import DataError
 from lexarbor.lexicon.decisions import NO_TREE
+from lexarbor.lexicon.languages import primary, shown_tags
 from lexarbor.lexicon.sense import Sense
+from lexarbor.reading.references import is_placeholder
 from lexarbor.records.cells import cell_text
 from lexarbor.records.row import split_items
 
@@ -16,8 +18,18 @@ Draft = dict[str, Any]
 
 
 def entry_of(sense: Sense) -> sememes.Entry:
-    nodes = split_items(cell_text(sense.extra.get("sememes")))  # an imported table has them as text
-    return sememes.Entry(sense.definition, sense.word, sense.pos, tuple(map(str, nodes)))
+    nodes = tuple(map(str, split_items(cell_text(sense.extra.get("sememes")))))  # an imported table has them as text
+    if is_placeholder(sense.definition):
+        language = _shown(sense.labels, sense.language)
+        return sememes.Entry.of_word(sense.word, sense.pos, nodes, language)
+    # A discovered sense is defined by its translations, which are not in its own language.
+    language = "" if sense.text_by == "model" else _shown(sense.definitions, sense.language)
+    return sememes.Entry(sense.definition, sense.word, sense.pos, nodes, language=language)
+
+
+def _shown(tags: Iterable[str], language: str) -> str:
+    """The language of the text that an entry shows, which for an English one may be Chinese."""
+    return primary(next(iter(shown_tags(tags, language)), "") or language)
 
 
 def drafts(predictor: "sememes.Predictor", entries: list[sememes.Entry]) -> list[Draft]:

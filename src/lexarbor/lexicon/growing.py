@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexarbor.errors import DataError
+from lexarbor.errors import DataError, LexarborError
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.drafting import Draft, drafter, entry_of
 from lexarbor.lexicon.formats import table
@@ -19,11 +19,13 @@ from lexarbor.lexicon.importing import merge_file
 from lexarbor.lexicon.incoming import GLOSSARY, Incoming, Record
 from lexarbor.lexicon.languages import SIDE_BY_SIDE, clean_tag, primary
 from lexarbor.lexicon.merge import Merge
+from lexarbor.lexicon.printed import joined, taken_apart
 from lexarbor.lexicon.report import Outcome, some
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
 from lexarbor.models import model_for_workers
-from lexarbor.records import Row, StrPath, map_batches, read_rows
+from lexarbor.reading.glossaries import _checked
+from lexarbor.records import InputFile, Row, StrPath, map_batches, read_rows
 
 if TYPE_CHECKING:
     from lexarbor.senses import SenseModel
@@ -40,10 +42,22 @@ Work = list[tuple[Sense | None, Sense]]
 
 
 def read_glossary(path: StrPath, encoding: str | None = None, definitions: bool = True, name: str = "") -> list[Row]:
-    """`name` is what the user calls the file."""
-    required = ["word", "definition"] if definitions else ["word"]
-    rows = read_rows(path, required, [*table.GLOSSARY_COLUMNS, "group", "sememes"], encoding=encoding)
-    return table.named(rows, path, name)
+    """A table of words, with or without definitions. `name` is what the user calls the file.
+
+    With `definitions`, a table that seems to have them under another header is refused.
+    """
+    columns = [*table.GLOSSARY_COLUMNS, "group", "sememes"]
+    try:
+        found = read_rows(path, ["word", "definition"], columns, encoding=encoding)
+    except LexarborError:
+        found = read_rows(path, ["word"], columns, encoding=encoding)
+    rows = table.named(found, path, name)
+    declined = isinstance(path, InputFile) and path.columns.get("definition") == ""
+    if definitions and not declined and not any("definition" in row.values for row in rows):
+        for row in _checked((row for row in rows if not row.problem), {*columns, "kdml"}):
+            if row.problem:
+                raise row.error(row.problem)
+    return rows
 
 
 def grow(
@@ -63,6 +77,7 @@ def grow(
 ) -> Outcome:
     """Add a glossary's new rows, and predict the trees and parents that entries lack.
 
+    Each numbered sense becomes an entry, "See X" a synonym of X, and a word with no definition is read alone.
     Accepted and edited entries serve as known examples, and nothing that a person or a source decided is changed. A
     vocabulary's own concepts get trees only when there is no glossary. `refresh` predicts all unreviewed entries again.
     With `senses`, a senses model, a word with no definition is split into its discovered senses. `tree` asks for one
@@ -73,8 +88,10 @@ def grow(
 
     rows = read_glossary(glossary, encoding, not senses) if isinstance(glossary, str | PathLike) else glossary or []
     file = table.read_glossary(rows, rows[0].file if rows else "", clean_tag(language) or _usual_language(lexicon))
-    if senses:
-        file.records = list(_split_all(file, senses))
+    if file.source.format == GLOSSARY:
+        file.records = [part for record in file.records for part in taken_apart(record, lexicon)]
+        if senses:
+            file.records = list(_split_all(file, senses))
     lexicon = lexicon.copy() if dry_run else lexicon
     growth = _Growth(lexicon, Run("grow", file.source.name), Outcome(file.rows))
     work = growth.work(file, refresh, imported=glossary is None)
@@ -95,7 +112,7 @@ def grow(
 
 
 def _usual_language(lexicon: Lexicon) -> str:
-    """Terms for a vocabulary in German are German, though their script would pass for English."""
+    """Terms for a vocabulary in German are German, however little their text says."""
     languages = {source.language for source in lexicon.vocabularies()}
     return languages.pop() if len(languages) == 1 and primary(min(languages)) not in SIDE_BY_SIDE else ""
 
@@ -115,8 +132,10 @@ class _Growth:
             self.run.action = "grow"
         elif file.rows:
             self._merge = merge = Merge(self.lexicon, file, self.outcome)
+            merge.new = joined(merge.new, self.lexicon)
+            stored = self.lexicon.many(merge.new.keys() - merge.matches.keys())
             for id, new in merge.new.items():
-                old = merge.matches[id].old
+                old = stored.get(id) or merge.matches[id].old
                 if new.status == "predicted" and (new != old or not new.kdml):
                     work[id] = old, new
             self._warn_of_concepts(merge)
@@ -131,7 +150,7 @@ class _Growth:
         """A term that the vocabulary has already is seldom meant as a new one."""
         if self.lexicon.vocabularies():
             old = [match.old.name for match in merge.matches.values() if match.old and match.old.status == "imported"]
-            new = [sense.name for id, sense in merge.new.items() if not merge.matches[id].old]
+            new = [sense.name for sense in merge.new.values() if not sense.revision]
             again = [name for name in new if any(s.status == "imported" for s in self.lexicon.spelled(folded(name)))]
             if old:
                 log.warning("not added, since the vocabulary has them: %s", some(old))
@@ -187,7 +206,7 @@ def _split_all(file: Incoming, model: "StrPath | SenseModel") -> Iterator[Record
 
         model = SenseModel(model)
     for record in file.records:
-        yield from _split(record, model) if file.source.format == GLOSSARY and not record.sense.definition else [record]
+        yield from _split(record, model) if not record.sense.definition else [record]
 
 
 def _split(record: Record, model: "SenseModel") -> Iterator[Record]:

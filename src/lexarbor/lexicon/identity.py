@@ -13,14 +13,16 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import count, pairwise
 from pathlib import PurePath
+from typing import NamedTuple
 
 from lexarbor.lexicon.forms import folded, loose_text, loose_word
 from lexarbor.lexicon.incoming import Incoming, Record
 from lexarbor.lexicon.provenance import is_stamp_of
 from lexarbor.lexicon.report import Outcome
-from lexarbor.lexicon.sense import Sense, content_id
+from lexarbor.lexicon.sense import SETTLED, Sense, content_id
 from lexarbor.lexicon.sources import OWN, Source, Sources
 from lexarbor.lexicon.store import Change
+from lexarbor.reading.references import is_placeholder
 
 
 class Agreement(IntEnum):
@@ -56,16 +58,16 @@ class Identity:
         self._load(entry for names in self._named.values() for entry in names.exact.values())
         self._by_stamp()
         votes = {source: self._vote(source) for source in self._named}
-        self.source, numbered = self._source(votes)
-        self.numbered = numbered
+        self.source, self.numbered = self._source(votes)
         self.own_ids = votes[OWN] > 0 or not (votes[OWN] or any(record.exported for record in file.records))
         """Whether an id that the file does not define can be taken for an entry's."""
         self.known = lexicon.names(self.source.name)
-        self._by_id(numbered, certain=True)
-        self._by_content(_EXACT[:1])
-        self._by_id(numbered, certain=False)
-        self._by_content(_EXACT + _LOOSE)
-        self._refuse_clashes(numbered)
+        # A glossary's rows may have been numbered afresh, so the very same text outranks an id that half agrees.
+        self._by_id(certain=True)
+        self._by_content([_VERBATIM], past=False)
+        self._by_id(certain=False)
+        self._by_content(_KEYS, past=True)
+        self._refuse_clashes()
         self._name_new()
 
     def versions(self, id: str, undone: bool = True) -> list[Sense]:
@@ -177,8 +179,9 @@ class Identity:
             return 2 * len(self._named[source.name].exact) >= min(size, len(self.matches))
         return 2 * votes > (max(size, len(self.matches)) if source.title or given.title else size)
 
-    def _by_id(self, sources: list[str], certain: bool) -> None:
-        """A vocabulary's own ids and an export's are `certain`. A glossary's rows may have been numbered afresh."""
+    def _by_id(self, certain: bool) -> None:
+        """An id is `certain` if it is a vocabulary's own or an export's, or if the text wholly agrees."""
+        sources = self.numbered
         made_up = self.lexicon.names(self.source.name, made_up=True) if self.source.file else {}
         borrowing = [OWN] * bool(self.file.content and OWN not in sources)
         for source in sources + borrowing:
@@ -194,19 +197,20 @@ class Identity:
                 if sure or self._agreement(record, id) >= (Agreement.WHOLLY if certain else needed):
                     self._claim(match, id)
 
-    def _by_content(self, keys: list["_Key"]) -> None:
+    def _by_content(self, keys: list["_Key"], past: bool) -> None:
+        """With `past`, an entry's earlier states count too."""
         if not (waiting := [match for match in self._open() if match.record.sense.words]):
             return
         ids = self.lexicon.ever_spelled({form for m in waiting for form in _forms(m.record.sense.words[0])})
         self._load(ids := ids - self._claimed)
-        if past := len(keys) > 1:
+        if past:
             self._load_histories(ids)
         entries = [id for id in self.stored if id in ids]
         states = [self.stored[id] for id in entries] + [v for id in entries if past for v in self.versions(id)[1:]]
-        for of_record, of_entry in keys:
+        for of_record, of_state, takes in keys:
             index = defaultdict(list)
             for state in states:
-                if state.words and state.id not in self._claimed and (key := of_entry(state, self.stored[state.id])):
+                if state.words and takes(self.stored[state.id]) and (key := of_state(state)):
                     index[key].append(state)
             for match in waiting if index else ():
                 sense = match.record.sense
@@ -222,13 +226,12 @@ class Identity:
         unproved = self.file.content and not (given.definition and state.definition)
         if unproved and (state.definition or self.stored[state.id].status == "imported"):
             return False
-        pairs = ((given.pos, state.pos), (given.group, state.group))
-        return all(one == other or not (one and other) for one, other in pairs)
+        return given.may_be(state)
 
-    def _refuse_clashes(self, sources: list[str]) -> None:
+    def _refuse_clashes(self) -> None:
         def clashes(match: Match) -> bool:
             record = match.record
-            id = next(filter(None, (self._entry(source, record) for source in sources)), None)
+            id = next(filter(None, (self._entry(source, record) for source in self.numbered)), None)
             if match.old or not id or id in self._claimed or self.file.content or record.stamp:
                 return False
             cause = f"the lexicon has id {record.sense.id} for {self.stored[id].word!r}; give this row another id"
@@ -311,18 +314,30 @@ def _is_bare(sense: Sense) -> bool:
     return not (sense.definition or sense.kdml)
 
 
-_Key = tuple[Callable[[Sense], Hashable], Callable[[Sense, Sense], Hashable]]
-"""A key of a record, and the same of an entry's state given its present one. A false key matches nothing."""
-_EXACT: list[_Key] = [(_verbatim, lambda state, _: _verbatim(state))]
-_LOOSE: list[_Key] = [
-    (_content, lambda state, _: _content(state)),
-    (_defined, lambda state, _: _defined(state)),
+def has_meaning(sense: Sense) -> bool:
+    return any(map(str.isalpha, sense.definition)) and not is_placeholder(sense.definition)
+
+
+class _Key(NamedTuple):
+    """A record is about an entry that the key `takes`, if it has the key of one of its states. A false one is none."""
+
+    of_record: Callable[[Sense], Hashable]
+    of_state: Callable[[Sense], Hashable]
+    takes: Callable[[Sense], bool] = lambda entry: True
+
+
+_VERBATIM = _Key(_verbatim, _verbatim)
+_KEYS = [
+    _VERBATIM,
+    _Key(_content, _content),
+    _Key(_defined, _defined),
     # A record with no definition, by its tree; with no tree either, by its word alone.
-    (lambda given: not given.definition and _with_tree(given), lambda state, _: _with_tree(state)),
-    (lambda given: _is_bare(given) and given.words[0], lambda state, _: state.words[0]),
-    # An entry that was kept for want of a definition, when its row comes back with one.
-    (
-        lambda given: not _is_bare(given) and loose_word(given.words[0]),
-        lambda state, now: not (now.definition or now.kdml or now.reviewed) and loose_word(state.words[0]),
+    _Key(lambda given: not given.definition and _with_tree(given), _with_tree),
+    _Key(lambda given: _is_bare(given) and given.words[0], lambda state: state.words[0]),
+    # An entry that is only a word, when its row comes back with a meaning.
+    _Key(
+        lambda given: (given.kdml or has_meaning(given)) and loose_word(given.words[0]),
+        lambda state: loose_word(state.words[0]),
+        lambda entry: not (has_meaning(entry) or entry.reviewed or entry.tree_by in SETTLED),
     ),
 ]

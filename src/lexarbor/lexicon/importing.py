@@ -47,7 +47,7 @@ def import_records(lexicon: Lexicon, file: Incoming, *, dry_run: bool = False) -
         changes = merge_file(lexicon, file, run := Run("import", file.source.name), outcome)
         outcome.run = run.number
     outcome.changes = lexicon.described(changes)
-    lacking = (new.status == "predicted" and new.definition and not (new.kdml or new.error) for _, new in changes)
+    lacking = (new.status == "predicted" and not (new.kdml or new.error) for _, new in changes)
     if (waiting := sum(map(bool, lacking))) and not dry_run:
         log.info("entries with no tree yet: %d. `lexarbor grow --output %s` predicts them", waiting, lexicon.path)
     return outcome

@@ -3,28 +3,28 @@
 A tag is BCP 47. Under the tag "" are texts for which their file stated none.
 """
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from lexarbor.errors import DataError
-from lexarbor.text import has_han, language_tag
+from lexarbor.reading.languages import FEW_WORDS, identify, named_language
+from lexarbor.text import has_han, language_of
 
 Labels = Mapping[str, tuple[str, ...]]
 
 UNDETERMINED = "und"
 SIDE_BY_SIDE = {"en", "zh"}
 """HowNet lists a sense's English and Chinese words together, and their scripts tell them apart."""
-
-_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*")
-_SYNONYMS = {"eng": "en", "cmn": "zh", "zho": "zh"}
+WIDELY_WRITTEN = frozenset(["de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi"])
+"""In the Latin script. A short text is likelier in one of these than in a small language that it resembles."""
+SAMPLE = 200
+"""How many definitions tell the language of a file that states none."""
 
 
 def clean_tag(text: str) -> str:
-    """A tag that a person typed."""
-    if (tag := usual_case(text)) and not _TAG.fullmatch(tag.lower()):
-        raise DataError(f"{text!r} is not a language tag such as en, de or zh-Hans")
-    return tag
+    """A tag that a person typed, with its script and region. A name such as "English" becomes its tag."""
+    language, tag = named_language(text), usual_case(text)
+    return tag if tag.isascii() and len(tag.partition("-")[0]) <= 3 else language
 
 
 @lru_cache(maxsize=1000)
@@ -40,8 +40,44 @@ def usual_case(tag: str) -> str:
 
 @lru_cache(maxsize=1000)
 def primary(tag: str) -> str:
-    language = tag.partition("-")[0]
-    return _SYNONYMS.get(language, language)
+    """`named_language` of a tag in a file, which may be ill-formed and is kept all the same."""
+    try:
+        return named_language(tag) or tag
+    except DataError:
+        return tag.partition("-")[0]
+
+
+def apparent_language(definition: str, words: Iterable[str] = (), usual: str = "") -> str:
+    """The language of texts that state none; "" if they leave doubt. `usual` is that of the texts around them."""
+    text, foreign = definition or " ".join(words), bool(usual) and primary(usual) not in SIDE_BY_SIDE
+    try:
+        script = language_of(text)
+        if foreign and script == "en" and (not definition or len(text.split()) <= FEW_WORDS):
+            return usual
+        if not definition:  # only the script of a word tells anything, and English seldom has accents
+            return script if script == "zh" or text.isascii() else ""
+        found = identify(text, {primary(usual)} if foreign else SIDE_BY_SIDE)
+    except DataError:
+        return ""
+    if found == primary(usual) or found in SIDE_BY_SIDE:
+        return usual if found == primary(usual) else found
+    found = identify(text, WIDELY_WRITTEN)
+    rivals = WIDELY_WRITTEN - {found}
+    return "" if identify(text, rivals) in rivals else found  # no tag is better than a false one
+
+
+def usual_language(definitions: Sequence[str]) -> str:
+    """The language of most of a file's definitions, if there is one. Short ones tell nothing, so they count last."""
+    sample = definitions[:: len(definitions) // SAMPLE + 1]
+    telling = [text for text in sample if has_han(text) or len(text.split()) > FEW_WORDS] or sample
+    usual = apparent_language(" ".join(telling))
+    return usual if 2 * sum(apparent_language(text, usual=usual) == usual for text in telling) > len(telling) else ""
+
+
+def listed_language(words: Sequence[str]) -> str:
+    """English or Chinese, if a list of words is in one. Names and jargon would pass for any other language."""
+    found = apparent_language(" ".join(words[:: len(words) // SAMPLE + 1]))
+    return found if found in SIDE_BY_SIDE else ""
 
 
 def shown_tags(tags: Iterable[str], language: str) -> list[str]:
@@ -64,7 +100,7 @@ def tag_of(text: str, language: str, used: Iterable[str] = ()) -> str:
     """The tag of a new text in an entry in `language`. It joins one of the tags already `used` where it can."""
     tag = language
     if primary(language) in SIDE_BY_SIDE and has_han(text) != (primary(language) == "zh"):
-        tag = language_tag(text) or language
+        tag = apparent_language("", [text]) or language
     fitting = [other for other in used if primary(other or language) == primary(tag)]
     return tag if tag in fitting or not fitting else fitting[0]
 

@@ -12,10 +12,11 @@ from lexarbor.lexicon.checks import cycle_error
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.decisions import part, part_of
 from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
-from lexarbor.lexicon.identity import Identity, Match
+from lexarbor.lexicon.identity import Identity, Match, has_meaning
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
 from lexarbor.lexicon.languages import primary
 from lexarbor.lexicon.linking import Linker, Parents, closing_cycles
+from lexarbor.lexicon.printed import PRINTED, see_from
 from lexarbor.lexicon.provenance import has_parents
 from lexarbor.lexicon.report import Outcome, other_texts, some
 from lexarbor.lexicon.sense import Sense, tagged_texts
@@ -122,9 +123,12 @@ class Merge:
         return self._given(match, parents)
 
     def _updated(self, match: Match, old: Sense) -> Sense:
-        record, format = match.record, self.file.source.format
-        if self.echo or (format == GLOSSARY and old.status != "predicted"):
+        """What a record may change depends on whose word it is; `updating` has the rule for each."""
+        record = match.record
+        if self.echo:
             return old
+        if self.file.source.format == GLOSSARY:
+            return self._regrown(match, old) if old.status == "predicted" else old
         values, parents = dict(record.values), self._parents(match)
         if parents is not None and not (match.base and record.stamp and self._as_exported(record, parents)):
             values["parents"] = parents
@@ -138,14 +142,33 @@ class Merge:
             values = _retagged(values, record.sense, match.base or old)
         if match.base:
             return self._corrected(record, old, match.base, values)
+        return self._restated(match, old, values, parents)
+
+    def _regrown(self, match: Match, old: Sense) -> Sense:
+        """The words that other rows added to an entry stay, and its printed text goes with its definition."""
+        given, values = match.record.sense, match.record.values
+        added = [word for word in see_from(old) if word in old.words and word not in given.words]
+        new = self._restated(match, old, values | {"words": (*given.words, *added)}, None)
+        if new.definition != given.definition:
+            return updating.with_extra(new, {PRINTED: old.extra.get(PRINTED)})
+        if new.definition != old.definition:
+            return updating.with_extra(new, {PRINTED: given.extra.get(PRINTED)})
+        return new
+
+    def _restated(self, match: Match, old: Sense, values: dict[str, Any], parents: Parents | None) -> Sense:
+        """With a record that comes from no known state of the entry."""
+        record, given = match.record, self._given(match, parents)
         if match.by_content and not record.stamp:  # what else differs is how it was typed
             values = {name: value for name, value in values.items() if _adds_to(old, name, value)}
-        given, earlier = self._given(match, parents), self.identity.versions(old.id, undone=False)[1:]
-        if format == TABLE and not record.stamp:
-            return updating.with_extra(updating.typed(old, given, values, earlier), given.extra)
-        if not (record.exported or match.by_content or "person" in (old.text_by, old.tree_by)):
-            earlier = []  # a source may go back to what it once said
-        return updating.with_extra(updating.restated(old, given, values, earlier), given.extra)
+        by_hand = self.file.source.format == TABLE and not record.stamp
+        # A source may go back to what it once said. Any other file that does so is only old.
+        may_be_old = by_hand or record.exported or match.by_content or "person" in (old.text_by, old.tree_by)
+        earlier = self._earlier(old) if may_be_old else []
+        update = updating.typed if by_hand else updating.restated
+        return updating.with_extra(update(old, given, values, earlier), given.extra)
+
+    def _earlier(self, entry: Sense) -> list[Sense]:
+        return self.identity.versions(entry.id, undone=False)[1:]
 
     def _corrected(self, record: Record, old: Sense, base: Sense, values: dict[str, Any]) -> Sense:
         if self.file.source.format != TABLE:  # these formats lose an order, a kind of space, or a whole field
@@ -168,7 +191,7 @@ class Merge:
             was = {name: own[name] for name in own if old.text_by != "person" or part_of(name) != "text"}
             old = replace(old, status="imported") if old.status == "predicted" else old
         by_person = "person" in (old.text_by, old.tree_by, old.parents_by)
-        earlier = self.identity.versions(old.id, undone=False)[1:] if by_person else []
+        earlier = self._earlier(old) if by_person else []
         new, kept = updating.followed(old, match.record.sense, was, values, earlier)
         self._overruled += [f"{name} of {old.name}" for name in kept]
         return new
@@ -220,7 +243,7 @@ def check_needs(file: Incoming, present: Iterable[str]) -> None:
 def _adds_to(old: Sense, name: str, value: Any) -> bool:
     if name == "words":
         return set(value) > set(old.words)
-    return name not in ("pos", "definition") or not old.value(name)
+    return not has_meaning(old) if name == "definition" else name != "pos" or not old.pos
 
 
 def _retagged(values: dict[str, Any], given: Sense, entry: Sense) -> dict[str, Any]:

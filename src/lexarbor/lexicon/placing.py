@@ -8,7 +8,9 @@ from pathlib import Path
 from lexarbor import hierarchy
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.lexicon.core import Lexicon
+from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.guiding import TreeGuided
+from lexarbor.lexicon.printed import PRINTED, referent_of
 from lexarbor.lexicon.readings import Readings
 from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Run
@@ -100,8 +102,10 @@ def _free(sense: Sense) -> bool:
 
 
 def _told_apart(one: Sense, other: Sense) -> bool:
-    """A word's discovered senses differ in their translations, so none is a kind of another."""
-    return one.words == other.words and "sense" in one.extra and "sense" in other.extra
+    """None of a word's numbered or discovered senses is a kind of another, and "See X" is no kind of X."""
+    if one.name == other.name and any(name in one.extra and name in other.extra for name in ("sense", PRINTED)):
+        return True
+    return any(referent_of(a) in map(folded, b.words) for a, b in ((one, other), (other, one)))
 
 
 def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:

@@ -131,12 +131,14 @@ class Queries(Store):
         return self.find(status="predicted", order="confidence", limit=limit, offset=offset)
 
     def undrafted(self, again: bool = False, imported: bool = False) -> list[Sense]:
-        """The unreviewed entries that have a definition and no tree; with `again`, a named model's tree too."""
-        statuses = "('predicted', 'imported')" if imported else "('predicted')"
+        """The unreviewed entries that have no tree; with `again`, a named model's tree too.
+
+        With `imported`, also a vocabulary's own concepts that have a definition.
+        """
+        readable = "status = 'predicted' AND (definition != '' OR words != '[]')"
+        readable += " OR status = 'imported' AND definition != ''" * imported
         lacking = "kdml = '' OR tree_by = 'model' AND model != ''" if again else "kdml = '' AND error = ''"
-        return self._select(
-            f"WHERE status IN {statuses} AND definition != '' AND NOT deprecated AND ({lacking}) ORDER BY n"
-        )
+        return self._select(f"WHERE ({readable}) AND NOT deprecated AND ({lacking}) ORDER BY n")
 
     def approved(self) -> list[Sense]:
         """The entries whose tree a person or a source stands by."""

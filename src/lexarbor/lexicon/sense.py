@@ -8,9 +8,15 @@ from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from lexarbor.lexicon.forms import folded
-from lexarbor.lexicon.languages import Labels, shown_definition, shown_words, with_definition, with_words
+from lexarbor.lexicon.languages import (
+    Labels,
+    apparent_language,
+    shown_definition,
+    shown_words,
+    with_definition,
+    with_words,
+)
 from lexarbor.sememes.tree import Tree, parse_kdml
-from lexarbor.text import language_tag
 
 Status = Literal["predicted", "accepted", "edited", "rejected", "imported"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -59,9 +65,9 @@ class Sense:
 
     def __post_init__(self) -> None:
         if not (self.language or self.labels or self.definitions):
-            # A language that its row names in words, such as "German", is not for the script to overrule.
-            text = "" if "input_language" in self.extra else self.definition or " ".join(self.words)
-            object.__setattr__(self, "language", language_tag(text))
+            # A language that its row names in words, such as "German", is not for a guess to overrule.
+            guess = "" if "input_language" in self.extra else apparent_language(self.definition, self.words)
+            object.__setattr__(self, "language", guess)
         # Most entries have one tag, which is their language or none.
         if len(self.labels) != 1 or self.labels.get(self.language, self.labels.get("")) != self.words:
             object.__setattr__(self, "labels", with_words(self.labels, self.words, self.language))
@@ -101,6 +107,11 @@ class Sense:
     def is_candidate(self) -> bool:
         """Whether a model may put another entry under it."""
         return bool(self.words) and self.status != "rejected" and not self.deprecated
+
+    def may_be(self, other: "Sense") -> bool:
+        """Their parts of speech and groups agree, where both have one."""
+        pairs = ((self.pos, other.pos), (self.group, other.group))
+        return all(ours == theirs or not (ours and theirs) for ours, theirs in pairs)
 
     def value(self, name: str) -> Any:
         """A field, or the text in one language: `word@de`, `definition@de`."""

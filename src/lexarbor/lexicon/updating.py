@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.decisions import decided, moved, part, part_of, reads_differently, reworded
+from lexarbor.lexicon.decisions import decided, moved, part, part_of, reads_differently, reworded, with_language
 from lexarbor.lexicon.sense import APPROVED, AUTHORS, Author, Sense
 from lexarbor.records.cells import cell_text
 
@@ -91,6 +91,7 @@ def restated(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense])
 
     new, news = old, never_had(values, [old, *earlier])
     if text := {name: value for name, value in news.items() if part_of(name) == "text"}:
+        text = dict(text if "language" in values else with_language(old, text))
         under_verdict = _author(old, "kdml") == "person" and given.text_by != "person"
         if overrules("words") and not under_verdict:
             new = reworded(old, old.with_values(text), given.text_by)

@@ -10,17 +10,14 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import clean_kdml, clean_text, clean_words, cleaned
 from lexarbor.lexicon.formats.vocabulary import Concept, Vocabulary
 from lexarbor.lexicon.incoming import Record
-from lexarbor.lexicon.languages import UNDETERMINED, primary, shown_tags
+from lexarbor.lexicon.languages import UNDETERMINED, listed_language, primary, shown_tags, usual_language
 from lexarbor.lexicon.provenance import attributed, clean_stamp
 from lexarbor.lexicon.sense import Sense, tagged_texts, text_fields
 from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import Row
-from lexarbor.text import language_tag
 
 UNKNOWN = f"{UNDETERMINED}-Zyyy"
 """No language and no script: the tag of a text that, with none, would pass for its file's language."""
-SAMPLE = 200
-"""How many texts tell the language of a vocabulary that states none."""
 
 _NOTES = ("status", "model", "confidence", "parent_score", "language")
 
@@ -40,8 +37,9 @@ def language_of(vocabulary: Vocabulary, wanted: str = "") -> str:
 
 
 def _apparent(concepts: Iterable[Concept]) -> str:
-    texts = [concept.definitions.get("") or concept.labels[""][0] for concept in concepts if "" in concept.labels]
-    return language_tag(" ".join(texts[:: max(1, len(texts) // SAMPLE)]))
+    untagged = [concept for concept in concepts if "" in concept.labels]
+    definitions = [text for concept in untagged if (text := concept.definitions.get(""))]
+    return usual_language(definitions) or listed_language([concept.labels[""][0] for concept in untagged])
 
 
 def texts_of(concept: Concept, untagged: str = "") -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:

@@ -9,11 +9,12 @@ from typing import Any
 from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import clean_words, cleaned
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record, file_name
-from lexarbor.lexicon.languages import clean_tag
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, apparent_language, clean_tag, listed_language, usual_language
 from lexarbor.lexicon.provenance import attributed, clean_stamp, decided_by, stamp_of
 from lexarbor.lexicon.report import other_texts
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.sources import Source
+from lexarbor.reading.references import is_placeholder
 from lexarbor.records import Row, StrPath
 from lexarbor.records.files import display_name
 from lexarbor.records.names import column_key
@@ -91,6 +92,7 @@ def _read(rows: Sequence[Row], source: Source, record_of: Callable[[Row], Record
             file.records.append(record_of(row))
         except DataError as error:
             file.faults.append(row.error(error))
+    _tag_by_file([r for r in file.records if "language" not in r.values and "input_language" not in r.sense.extra])
     if split := [record.row for record in file.records if not record.exported and _was_split(record)]:
         message = "%s: %r is read as several words, as is every `word` with a comma (%d). A `term` column is not split"
         log.info(message, split[0].place, split[0].text("word"), len(split))
@@ -102,6 +104,22 @@ def _read(rows: Sequence[Row], source: Source, record_of: Callable[[Row], Record
         message = "%s: %r is no language tag such as en or de, so such rows' texts are left untagged (%d)"
         log.warning(message, vague[0].place, vague[0].values["language"], len(vague))
     return file
+
+
+def _tag_by_file(records: Sequence[Record]) -> None:
+    """A row's own text often says too little: in a Spanish glossary, "perro joven" is not English."""
+    definitions = [record.sense.definition for record in records if not is_placeholder(record.sense.definition)]
+    usual = usual_language(definitions) if definitions else listed_language([r.sense.name for r in records])
+    for record in records:
+        sense = record.sense
+        defined = not is_placeholder(sense.definition)
+        if defined and (not usual or usual in SIDE_BY_SIDE):
+            continue
+        language = apparent_language(sense.definition * defined, sense.words, usual)
+        if language == "en" and not (usual or definitions or sense.kdml):
+            language = ""  # one of a list of words that is not English
+        if language != sense.language:
+            record.sense = sense.with_values({"language": language, "definition": sense.definition})
 
 
 def _was_split(record: Record) -> bool:
@@ -134,7 +152,7 @@ def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any]
         raise DataError("synonyms need a word column beside them")
     try:
         language = clean_tag(row.text("language")) or language
-    except DataError:  # such as "English", which is the row's own business
+    except DataError:  # such as "German", which is the row's own business
         extra["input_language"] = row.values["language"]
     if language:
         values["language"] = language
