@@ -1,6 +1,7 @@
 """A vocabulary goes in, gets new terms and corrections, and comes back."""
 
 import difflib
+import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -160,6 +161,17 @@ def test_another_syntax_has_the_same_statements(source, name, write, tmp_path):
     import_file(lexicon := Lexicon(None), write(SOURCES[source], source))
     export_lexicon(lexicon, tmp_path / name)
     assert isomorphic(rdflib.Graph().parse(tmp_path / name), rdflib.Graph().parse(data=SOURCES[source]))
+
+
+@pytest.mark.parametrize("named", [0, 1])
+def test_named_graphs_that_are_merged_are_counted(named, write, tmp_path):
+    node = {"@id": "urn:v:1", "@type": "skos:Concept", "skos:prefLabel": "dog"}
+    nodes = [{"@id": "urn:v:graph", "@graph": [node]}] if named else [node]
+    source = write(json.dumps({"@context": {"skos": str(rdflib.SKOS)}, "@graph": nodes}), "a.jsonld")
+    import_file(lexicon := Lexicon(None), source)
+    for name, lost in (("out.jsonld", 0), ("out.ttl", named), ("out.obo", named)):
+        left_out = export_lexicon(lexicon, tmp_path / name).left_out
+        assert sum(count for kind, count in left_out.items() if "named graphs" in kind) == lost
 
 
 def test_another_format_says_what_it_could_not_hold(zoo, tmp_path, caplog):

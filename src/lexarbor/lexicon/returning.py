@@ -53,7 +53,7 @@ class Return:
             concept = concept_of(sense, provenance_of(self.every[sense.id], sense))
             concepts.append(replace(self.tagging.new(sense, concept), id=self.ids[sense.id], parents=self._keys(sense)))
             self.left_out.update(f"cells of the column {name}" for name in sense.extra)
-        content = _in_syntax(self.vocabulary.revised(concepts), self.source, suffix)
+        content = _in_syntax(self.vocabulary.revised(concepts), self.source, suffix, self.left_out)
         if concepts:
             self._remember(content)
         return content, len(self.vocabulary.concepts) + len(new)
@@ -151,7 +151,7 @@ def _tree_facts(sense: Sense) -> dict[str, str]:
     return {name: str(value) for name, value in facts.items() if value not in ("", None) and sense.kdml}
 
 
-def _in_syntax(content: bytes, source: Source, suffix: str) -> bytes:
+def _in_syntax(content: bytes, source: Source, suffix: str, left_out: Counter[str]) -> bytes:
     """An RDF file that is asked for in another syntax than its own keeps its statements, and loses its layout."""
     if source.format not in ("skos", "owl") or suffix == source.suffix or suffix not in SYNTAXES:
         return content
@@ -161,6 +161,5 @@ def _in_syntax(content: bytes, source: Source, suffix: str) -> bytes:
     blank = syntax.blank_file(suffix, {prefix: iri for iri, prefix in document.prefixes.items() if prefix})
     if type(blank) is type(document) and suffix != ".nt":
         return content
-    if source.suffix in (".jsonld", ".json"):
-        log.warning("%s cannot hold named graphs: any that %s has are merged", suffix, source.name)
+    left_out["named graphs, whose statements are merged with the others"] += document.named_graphs
     return blank.revised({}, document.triples)

@@ -52,6 +52,7 @@ class Document(ABC):
         self.prefixes: dict[str, str] = {}
         """By namespace."""
         self.language = ""
+        self.named_graphs = 0
         try:
             self._parse()
         except RecursionError:

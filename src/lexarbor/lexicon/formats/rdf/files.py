@@ -67,10 +67,10 @@ class RdfVocabulary:
         counts = Counter(triple[1] for triple in dict.fromkeys(self._document.triples) if triple not in held)
         own = {namespace: prefix for namespace, prefix in self._document.prefixes.items() if prefix}
         prefixes = PREFIX_OF | own
-        kinds: Counter[str] = Counter()
+        kinds = Counter({"named graphs": self._document.named_graphs})
         for predicate, number in counts.items():
             kinds[prefixed(predicate, prefixes)] += number
-        return kinds
+        return +kinds
 
 
 def format_of(content: bytes, file: str, suffix: str = "", encoding: str | None = None) -> str:

@@ -134,6 +134,7 @@ class JsonLd(Document):
             self.prefixes |= {term.id: name for name, term in context.terms.items() if term.prefix}
             node = {key: value for key, value in node.items() if key not in inner}
         self._parser.read(node, graph.context)
+        self.named_graphs += self._parser.graphs - named + bool(inner and node.keys() - {"@context"})
         # What holds a graph cannot be written again from its triples.
         self.blocks.append(Block(start, end, len(self.triples), (graph, not inner and named == self._parser.graphs)))
         if inner:
