@@ -174,6 +174,20 @@ def test_named_graphs_that_are_merged_are_counted(named, write, tmp_path):
         assert sum(count for kind, count in left_out.items() if "named graphs" in kind) == lost
 
 
+@pytest.mark.parametrize("name", ["a.ttl", "a.owl", "a.obo", "a.xml"])
+def test_a_published_export_keeps_its_ids_and_licence_in_a_new_lexicon(name, lexicon, write, tmp_path):
+    path, back = tmp_path / name, tmp_path / f"back-{name}"
+    export_lexicon(lexicon, path, licence="https://example.org/terms", base=str(V) * (name in ("a.ttl", "a.owl")))
+    assert import_file(lexicon, path).changes == [] and not lexicon.vocabularies()
+    import_file(other := Lexicon(None), path)
+    export_lexicon(other, back)
+    assert back.read_bytes() == path.read_bytes()
+    grow(other, write("word,definition\ntutor,a private teacher\n", "new.csv"))
+    export_lexicon(other, back)
+    assert import_file(other, back).changes == [] and b"https://example.org/terms" in back.read_bytes()
+    assert b"a private teacher" in back.read_bytes()
+
+
 def test_another_format_says_what_it_could_not_hold(zoo, tmp_path, caplog):
     for name in ("a.obo", "a.xml", "a.csv"):
         assert export_lexicon(zoo, tmp_path / name).left_out["statements of a.ttl: skos:notation"] == 5

@@ -70,7 +70,9 @@ def test_a_trained_model_learns_trees_and_roles_in_both_precisions(model, data):
     for result in sememes.evaluate([model, model.with_name("float")], ["definition", "fixed"], data=data, soft=True):
         assert result.scores["Strict with roles"].mean == result.scores["Soft"].mean == 100
     assert "lexarbor sememes train" in (model / "README.md").read_text(encoding="utf-8")
-    assert "is in Chinese, and this model was trained on English" in str(sememes.load(model).predict([Entry("教书的人")])[0])
+    assert "is in Chinese, and this model was trained on English" in str(
+        sememes.load(model).predict([Entry("教书的人")])[0]
+    )
 
 
 def test_an_interrupted_run_leaves_no_model_and_resumes_to_the_same_one(recipe, data, tmp_path, monkeypatch):

@@ -42,6 +42,8 @@ class Incoming:
     rows: int = 0
     content: bytes | None = None
     """A vocabulary's file, to be kept whole."""
+    published: bytes | None = None
+    """A lexicon's export that was given its own IRIs or a licence. To other lexicons it is a vocabulary."""
     needs: frozenset[str] = frozenset()
     """The ids that must be in the lexicon already, since the file extends their vocabulary."""
 

@@ -29,6 +29,8 @@ class Merge:
     """Works out `changes`, and saves nothing. A row with an error changes nothing, and fails in `outcome`."""
 
     def __init__(self, lexicon: Lexicon, file: Incoming, outcome: Outcome) -> None:
+        if file.published and (not len(lexicon) or any(v.title == file.source.title for v in lexicon.vocabularies())):
+            file = replace(file, content=file.published)
         self.lexicon, self.file, self.outcome = lexicon, file, outcome
         self.concepts = file.source.format in VOCABULARIES
         check_needs(file, lexicon.revisions(file.needs))

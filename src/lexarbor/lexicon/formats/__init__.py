@@ -81,7 +81,13 @@ def _read_vocabulary(
     language = concepts.language_of(vocabulary, language)
     source = Source(file_name(file), format, None, vocabulary.name, language, suffix, encoding)
     records = records_of(vocabulary, source, file)
-    found = Incoming(source, records, rows=len(records), content=content if _is_foreign(vocabulary, source) else None)
+    found = Incoming(source, records, rows=len(records))
+    if _is_export(vocabulary, source):
+        found.published = content if format in ("skos", "owl") and "urn:lexarbor:" not in vocabulary.name else None
+    elif _is_export(vocabulary, source, licence="https://example.org/licence"):
+        found.published = content
+    else:
+        found.content = content
     if isinstance(vocabulary, lmf.Wordnet) and vocabulary.extends:
         for record in records:
             record.extends = record.sense.id in vocabulary.external
@@ -108,13 +114,13 @@ def _format_of(content: bytes, file: str, suffix: str, encoding: str | None) -> 
     return rdf.format_of(content, file, suffix, encoding)
 
 
-def _is_foreign(vocabulary: Vocabulary, source: Source) -> bool:
+def _is_export(vocabulary: Vocabulary, source: Source, licence: str = "") -> bool:
     """A file that holds only what lexarbor writes of entries need not be kept, since it can be written again."""
     if not all("status" in concept.provenance for concept in vocabulary.concepts):
-        return True
+        return False
     from lexarbor.lexicon.formats.vocabulary import Header
 
     module = vocabulary_format(source.format)
-    header = Header("plain", source.language, licence="https://example.org/licence")
+    header = Header("plain", source.language, licence=licence)
     plain = module.read(module.write(vocabulary.concepts, header, source.suffix), source.name, source.suffix)
-    return bool(vocabulary.other_statements() - plain.other_statements())
+    return not (vocabulary.other_statements() - plain.other_statements())
