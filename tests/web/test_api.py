@@ -171,11 +171,12 @@ def test_an_import_is_tried_reported_and_undone(client):
 
 def test_upload_export_and_import(tmp_path):
     client = TestClient(create_app(Workspace(path := tmp_path / "new.db", threads=1)), base_url="http://localhost")
-    refused = client.post("/api/grow", params={"name": "../词表.csv"}, content=b"term\ndog\n")
+    refused = client.post("/api/grow", params={"name": "../词表.csv"}, content=b"meaning\na pet\n")
     assert refused.json()["detail"].startswith("../词表.csv, line 1: the header has no column")
     assert client.get("/api/entries").json() == [] and not path.exists()
 
-    client.post("/api/grow", params={"name": "a.csv"}, content=b"word,definition\ndog,a pet\ncat,\n").raise_for_status()
+    rows = b"word,definition\ndog,a pet\ncat,123\n"
+    client.post("/api/grow", params={"name": "a.csv"}, content=rows).raise_for_status()
     while (job := client.get("/api/grow").json())["state"] == "running":
         time.sleep(0.05)
     assert job["outcome"]["added"] == 2 and job["outcome"]["messages"][0].startswith("a.csv, line 3")

@@ -90,7 +90,7 @@ def test_the_queue_is_worked_from_the_keyboard(visit, path):
     page.keyboard.press("x")
     expect(page.get_by_role("status")).to_contain_text("Someone else changed this entry")
     expect(page.locator(".definition")).to_have_text("a colleague's wording")
-    assert lexicon["person"].status == "edited"
+    assert (lexicon["person"].status, lexicon["person"].text_by) == ("predicted", "person")
 
 
 def test_a_glossary_is_uploaded_browsed_and_exported_in_chinese_with_a_token(visit, tmp_path):
