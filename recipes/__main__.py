@@ -23,9 +23,10 @@ def stages(work: Path, material: Material) -> dict[str, Callable[[Path], None]]:
     return {
         "meanings.npz": lambda path: write_meanings(path, material.data),
         draft.name: lambda path: english().train_draft(path),
-        "labeller": lambda path: english().loaded(draft).write_sememe_model(path),
+        "labeller": lambda path: english().loaded(draft).write(path),
         labels.name: lambda path: write_labels(path, work / "labeller", material),
         "english.safetensors": lambda path: english().loaded(draft).train_final(path, labels),
+        "english": lambda path: english().loaded(work / "english.safetensors").write(path),
     }
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from lexarbor.hierarchy.roles import Roles, roles
 from lexarbor.hierarchy.training.encoder import hierarchy_loss, role_groups, role_weights
-from lexarbor.neural.encoder import mean_pool, pad, padding_bias
+from lexarbor.neural.encoder import Trunk, mean_pool, pad, padding_bias
 from lexarbor.sememes.training.network import Network
 
 MEANING_WEIGHT = 3.0
@@ -54,7 +54,7 @@ class AllJobs(nn.Module):
 
     def trunk(self, ids: Tensor, mask: Tensor) -> Tensor:
         """(B, T, width): the reading of a text that all jobs share."""
-        return self.trees.reader.encoder(ids, mask, depth=-1)
+        return Trunk(self.trees.reader.encoder)(ids, mask)
 
     def term_vectors(self, states: Tensor, mask: Tensor) -> Tensor:
         return F.normalize(mean_pool(self.parent_layer(states, padding_bias(mask)), mask), dim=-1)
@@ -84,8 +84,7 @@ class AllJobs(nn.Module):
 
     def tree_loss(self, ids: Tensor, mask: Tensor, meanings: Tensor, **gold: Any) -> Tensor:
         """`meanings` has a unit vector from `Meanings`, or zeros for a row that has none."""
-        states, reader = self.trunk(ids, mask), self.trees.reader
-        read = reader.heads(reader.encoder.layers[-1](states, padding_bias(mask)), mask)
+        read = self.trees.reader(states := self.trunk(ids, mask), mask)
         meant = (self.meaning(mean_pool(states, mask)) * meanings).sum(1)
         return self.trees.loss(read, mask, **gold) + MEANING_WEIGHT * (meanings.norm(dim=1) - meant).mean()
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     import numpy as np
     from tokenizers import Tokenizer
 
-FORMAT = 1
+FORMATS = {"sememes": 2}
+"""The format of each kind of model folder, where it is not 1."""
 CONFIG = "config.json"
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -78,15 +79,15 @@ def read_config(folder: Path, kind: str | None = None, *, unfinished: bool = Fal
         raise DataError(f"{folder} is not a lexarbor model: it has no readable config.json of one") from error
     if kind and found != kind:
         raise DataError(f"{folder} holds a {found} model, not a {kind} model")
-    if kind and version > FORMAT:
-        raise DataError(f"{folder} has format {version}, and this lexarbor reads up to {FORMAT}: upgrade lexarbor")
+    if kind and version > (newest := FORMATS.get(kind, 1)):
+        raise DataError(f"{folder} has format {version}, and this lexarbor reads up to {newest}: upgrade lexarbor")
     if config.get("unfinished") and not unfinished:
         raise DataError(f"{folder}: training was stopped while it wrote this model; run its command again")
     return dict(config)
 
 
 def write_config(folder: Path, kind: str, config: dict[str, Any]) -> None:
-    text = json.dumps({"kind": kind, "format": FORMAT, **config}, ensure_ascii=False, indent=1)
+    text = json.dumps({"kind": kind, "format": FORMATS.get(kind, 1), **config}, ensure_ascii=False, indent=1)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
 
 

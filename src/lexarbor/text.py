@@ -10,8 +10,12 @@ from lexarbor.errors import DataError
 Language = str
 """A BCP 47 tag with no script or region."""
 
+MULTILINGUAL = "mul"
+"""The tag of many languages at once, and so the name of the encoder that reads them."""
+
 _HAN = re.compile("[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
 _LATIN_WORD = re.compile("[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff]+")
+_KANA = re.compile("[\u3041-\u30fa]")
 _LETTER = re.compile(r"[^\W\d_]")
 _ASCII_LETTER = re.compile("[A-Za-z]")
 _SPACE_BY_HAN = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
@@ -51,4 +55,5 @@ def simplified(text: str) -> str:
 def normalized(text: str, language: Language) -> str:
     """One spelling for what users type in several: widths, spacing, script, segmented Chinese."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
-    return _SPACE_BY_HAN.sub("", simplified(text)) if language == "zh" else text
+    chinese = language == "zh" or (language == MULTILINGUAL and has_han(text) and not _KANA.search(text))
+    return _SPACE_BY_HAN.sub("", simplified(text)) if chinese else text

@@ -12,7 +12,7 @@ pytest.importorskip("torch")
 
 from lexarbor.corpora import babelsememe, hypernymy, taxonomies
 from lexarbor.corpora.heldout import HeldOut
-from lexarbor.corpora.omw import omw
+from lexarbor.corpora.omw import LANGUAGES, omw
 from lexarbor.models import WEIGHTS, load_tokenizer
 from lexarbor.records import write_rows
 from lexarbor.sememes.training.recipe import Recipe, gather
@@ -33,7 +33,7 @@ SYNSETS = {
     VALID: ("violin", "a fiddle", 1),
     RESERVED: ("trumpet", "a horn", 1),
 }
-SECRETS = {"violin", "fiddle", "trumpet", "horn", "strings", "valves", "bowed"}
+SECRETS = {"violin", "fiddle", "trumpet", "horn", "strings", "valves", "bowed", "violino", "corde", "tromba"}
 
 
 def table(*rows):
@@ -81,6 +81,16 @@ def material(tmp_path_factory):
     }
     files |= {f"texeval/{name}.{kind}": "" for name in ("food", "science_wn") for kind in ("terms", "taxo")}
     files |= {f"expansion/science_{name}": "" for name in ("train.taxo", "eval.terms", "eval.gt")}
+    files |= {
+        f"omw/{language}.tab.xz": table(
+            ("00000002-n", "x:lemma", "trapano"),
+            ("00000002-n", "x:def", 0, "attrezzo che fa buchi"),
+            (f"{VALID:08}-n", "x:lemma", "violino"),
+            (f"{VALID:08}-n", "x:def", 0, "strumento con quattro corde"),
+            (f"{RESERVED:08}-n", "x:lemma", "tromba"),
+        )
+        for language in LANGUAGES
+    }
     files |= {f"fd/partition{i}.txt": "" for i in range(5)}
     files |= {f"hypernymysuite/{name}.tsv": "header\nauger\ttool\tTrue\ttest\n" for name in hypernymy.SUITE}
     files |= {f"taxonomies/train/{name}.tsv": table(header) for name in taxonomies.ENGLISH_TRAIN}
@@ -121,7 +131,7 @@ def test_trees(material, tmp_path):
     )
     samples = english.draft_samples(material, corpus) + english.final_samples(material, corpus, labels)
     seen = words_of(f"{sample.entry.word} {sample.entry.definition}" for sample in samples)
-    assert seen >= {"bores", "rotating", "pliers", "wood", "gimlet", "cells"}
+    assert seen >= {"bores", "rotating", "pliers", "wood", "gimlet", "cells", "buchi"}
     assert not seen & {*SECRETS, "teeth", "graph"}
     assert labelling.unlabelled(material, corpus.train).keys() == {
         "00000003-n",

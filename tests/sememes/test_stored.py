@@ -20,7 +20,7 @@ def test_a_model_of_format_1_opens_and_answers_as_it_did():
 
 def test_a_newer_format_is_refused(tmp_path):
     config = shutil.copytree(FORMAT_1, tmp_path / "model") / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"format": 2}))
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"format": 3}))
     with pytest.raises(DataError, match="upgrade lexarbor"):
         sememes.load(config.parent)
 

@@ -13,6 +13,7 @@ from torch.nn import functional as F
 
 from lexarbor.errors import DataError
 from lexarbor.hub import fetch, is_repository
+from lexarbor.neural.quantising import CodedEmbedding
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class EncoderShape:
     heads: int
     hidden: int
     positions: int = 512
+    code_bytes: int = 0
+    """Above 0, the vocabulary is a `CodedEmbedding` of so many bytes a piece."""
+    common_pieces: int = 0
 
 
 class Layer(nn.Module):
@@ -62,7 +66,11 @@ class Encoder(nn.Module):
     def __init__(self, shape: EncoderShape) -> None:
         super().__init__()
         self.shape = shape
-        self.words = nn.Embedding(shape.vocabulary, shape.width).requires_grad_(False)
+        self.words: nn.Module = (
+            CodedEmbedding(shape.vocabulary, shape.width, shape.code_bytes, shape.common_pieces)
+            if shape.code_bytes
+            else nn.Embedding(shape.vocabulary, shape.width).requires_grad_(False)
+        )
         self.positions = nn.Embedding(shape.positions, shape.width).requires_grad_(False)
         self.norm = nn.LayerNorm(shape.width, eps=1e-12)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
@@ -77,6 +85,17 @@ class Encoder(nn.Module):
         for layer in list(self.layers)[:depth]:
             x = layer(x, bias)
         return x
+
+
+class Trunk(nn.Module):
+    """All but an encoder's top layer: the reading of a text that every job shares."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        return self.encoder(ids, mask, depth=-1)
 
 
 def mean_pool(x: Tensor, mask: Tensor | None) -> Tensor:

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,25 @@ SMALLEST_QUANTIZED = 4096
 # A vocabulary's table is a third of a model. At 6 bits a value it compresses by a quarter, which the wheel needs.
 VOCABULARY_RANGE, SMALLEST_VOCABULARY = 31, 5000
 
+Ranges = Mapping[nn.Module, tuple[float, float]]
+"""The least and the greatest input of linear layers."""
+
+
+@contextmanager
+def input_ranges(module: nn.Module) -> Iterator[Ranges]:
+    """The ranges of whatever `module` is run on within the block, which should be thousands of varied texts."""
+    ranges: dict[nn.Module, tuple[float, float]] = {}
+
+    def widen(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        (low, high), (least, most) = ranges.get(layer, (0.0, 0.0)), inputs[0].aminmax()
+        ranges[layer] = min(low, least.item()), max(high, most.item())
+
+    with ExitStack() as hooks:
+        for layer in module.modules():
+            if isinstance(layer, nn.Linear):
+                hooks.enter_context(layer.register_forward_pre_hook(widen))
+        yield ranges
+
 
 def export(
     module: nn.Module,
@@ -25,11 +45,13 @@ def export(
     path: Path,
     axes: dict[str, list[int]] | None = None,
     int8: bool = True,
+    ranges: Ranges | None = None,
 ) -> None:
     """Write `module(*inputs)` to `path`. `axes` lists each input's variable axes (by default all of them).
 
     Linear layers and embedding tables become int8. Activations are scaled one vector at a time, so that
     no row's result depends on the others in its batch, as it does with ONNX Runtime's own dynamic quantisation.
+    A layer with one of `ranges` has a fixed scale instead, which is faster.
     """
     axes = {name: list(range(value.dim())) for name, value in inputs.items()} | (axes or {})
     buffer = io.BytesIO()
@@ -47,7 +69,8 @@ def export(
         )
     model = onnx.load_from_string(buffer.getvalue())
     if int8:
-        _quantize(model.graph)
+        known = ranges or {}
+        _quantize(model.graph, {f"{name}.weight": known[x] for name, x in module.named_modules() if x in known})
         model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     for node in model.graph.node:
         node.doc_string = ""
@@ -74,14 +97,15 @@ def read_weights(paths: Iterable[Path]) -> dict[str, Tensor]:
     return {name: torch.tensor(array).contiguous() for name, array in weights.items()}
 
 
-def _quantize(graph: onnx.GraphProto) -> None:
+def _quantize(graph: onnx.GraphProto, ranges: Mapping[str, tuple[float, float]]) -> None:
     floats = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    large = {name for name, array in floats.items() if array.ndim == 2 and array.size >= SMALLEST_QUANTIZED}
+    large = {name for name, x in floats.items() if x.ndim == 2 and x.size >= SMALLEST_QUANTIZED and x.dtype.kind == "f"}
     transposed = {n.output[0]: n.input[0] for n in graph.node if n.op_type == "Transpose" and n.input[0] in large}
     added = {"int8:last": np.array([-1]), "int8:one": np.array(1, np.float32), "int8:zero": np.array(128, np.uint8)}
     added |= {"int8:step": np.array(1 / 127, np.float32), "int8:tiny": np.array(1e-9, np.float32)}
     nodes: list[onnx.NodeProto] = []
     scaled: dict[str, tuple[str, str]] = {}
+    fixed: dict[str, tuple[str, str, str]] = {}
 
     def emit(op: str, *inputs: str, out: str = "", **attributes: int) -> str:
         nodes.append(helper.make_node(op, inputs, [out or f"int8_{len(nodes)}"], **attributes))  # type: ignore[arg-type]
@@ -95,17 +119,34 @@ def _quantize(graph: onnx.GraphProto) -> None:
         )
         return f"{name}:{layout}", f"{name}:scale"
 
-    def multiply(x: str, weight: str, out: str = "") -> str:
+    def product(*inputs: str, out: str = "") -> str:
+        result = emit("MatMulIntegerToFloat", *inputs, out=out)
+        nodes[-1].domain = "com.microsoft"
+        return result
+
+    def linear(x: str, weight: str, bias: str, out: str) -> None:
+        codes, scale = store(weight, "columns", WEIGHT_RANGE)
+        if weight in ranges:
+            if x not in fixed:
+                low, high = ranges[weight]
+                step, zero, size = f"{weight}:step", f"{weight}:zero", max(high - low, 1e-6) / 255
+                added[step], added[zero] = np.array(size, np.float32), np.array(round(-low / size), np.uint8)
+                fixed[x] = emit("QuantizeLinear", x, step, zero), step, zero
+            quantised, step, zero = fixed[x]
+            product(quantised, codes, step, scale, zero, "", bias, out=out)
+            return
         if x not in scaled:
             peak = emit("ReduceMax", emit("Abs", x), "int8:last")
             step = emit("Add", emit("Mul", peak, "int8:step"), "int8:tiny")
             unit = emit("Mul", x, emit("Reciprocal", step))
             scaled[x] = emit("QuantizeLinear", unit, "int8:one", "int8:zero"), step
-        codes, scale = store(weight, "columns", WEIGHT_RANGE)
-        product = emit("MatMulIntegerToFloat", scaled[x][0], codes, "int8:one", scale, "int8:zero")
-        nodes[-1].domain = "com.microsoft"
-        return emit("Mul", product, scaled[x][1], out=out)
+        result = product(scaled[x][0], codes, "int8:one", scale, "int8:zero")
+        result = emit("Mul", result, scaled[x][1], out="" if bias else out)
+        if bias:
+            emit("Add", result, bias, out=out)
 
+    biases = {n.input[1]: n for n in graph.node if n.op_type == "Add" and n.input[0].endswith(".bias")}
+    made = set()
     for node in graph.node:
         first, second, third = [*node.input, "", "", ""][:3]
         if node.op_type == "Gather" and first in large:
@@ -113,10 +154,12 @@ def _quantize(graph: onnx.GraphProto) -> None:
             rows = emit("Cast", emit("Gather", codes, second), to=TensorProto.FLOAT)
             emit("Mul", rows, emit("Gather", scale, second), out=node.output[0])
         elif node.op_type == "MatMul" and second in transposed:
-            multiply(first, transposed[second], node.output[0])
+            last = biases.get(node.output[0], node)
+            linear(first, transposed[second], "" if last is node else last.input[0], last.output[0])
+            made.add(last.output[0])
         elif node.op_type == "Gemm" and second in large:  # a linear layer over (B, width)
-            emit("Add", multiply(first, second), third, out=node.output[0])
-        else:
+            linear(first, second, third, node.output[0])
+        elif node.output[0] not in made:
             nodes.append(node)
     used = {name for node in nodes for name in node.input}
     nodes = [node for node in nodes if node.output[0] in used or node.output[0] not in transposed]

@@ -53,6 +53,8 @@ class Proposal:
     fixed: bool
     named: Sequence[Candidate] = ()
     """The sememes that have one of the entry's words as their name."""
+    bare: bool = False
+    """Whether the word is all that was read."""
 
     def path_score(self, candidate: Candidate) -> float:
         """Expected Strict-F1 by the path classifier."""
@@ -93,13 +95,15 @@ class Chooser:
             expected = (by_model + _expected(candidate, known)) / (1 + outside)
             odds = math.log((expected + 0.02) / (1.02 - min(expected, 1)))
             size, trust = 1 / len(candidate.paths), outside / (1 + outside)
-            ranked.append((candidate.tree, [expected, odds, by_beam, by_paths, math.exp(best), size, trust, 1]))
+            features = [expected, odds, by_beam, by_paths, math.exp(best), size, trust, 1]
+            ranked.append((candidate.tree, [*features, math.log(by_paths + 1e-3) * (1 - trust), proposal.bare]))
         return sorted(ranked, key=lambda item: -item[1][0])
 
     def confidence(self, features: list[float]) -> float:
         if not self.calibration:
             return round(min(features[0], 1), 3)
-        return round(1 / (1 + math.exp(-sum(w * x for w, x in zip(self.calibration, features, strict=True)))), 3)
+        weighted = zip(self.calibration, features, strict=False)  # format 1 has no weights for the last two
+        return round(1 / (1 + math.exp(-sum(w * x for w, x in weighted))), 3)
 
 
 def _expected(candidate: Candidate, votes: Sequence[Vote]) -> float:

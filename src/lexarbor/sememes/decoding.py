@@ -36,6 +36,7 @@ def beam_search(
     prior: np.ndarray,
     search: Search,
     nodes: np.ndarray | None = None,
+    text_mask: np.ndarray | None = None,
 ) -> list[list[Hypothesis]]:
     """The finished hypotheses of each row. Every one is a well-formed tree.
 
@@ -63,6 +64,7 @@ def beam_search(
             memory=memory,
             parent=parent,
             past=past,
+            text_mask=text_mask,
         )
         log_probs, role_scores = log_probs[:, 0], role_scores[:, 0]
         role_scores[vocabulary.childless[tokens[:, -1]], 0] = BLOCKED  # a constant or placeholder fills a role

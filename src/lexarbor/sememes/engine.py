@@ -1,17 +1,18 @@
-"""One language's network, run: entries in, candidate trees out."""
+"""One network, run: entries in, candidate trees out."""
 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
-from lexarbor.models import Graph, load_graph, load_tokenizer
+from lexarbor.models import Graph, load_graph
+from lexarbor.reading.encoders import Encoder
 from lexarbor.sememes.choice import Candidate, Chooser, Proposal
 from lexarbor.sememes.decoding import MAX_FIXED_NODES, Hypothesis, Search, beam_search
 from lexarbor.sememes.entries import Entry
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 Result = TypeVar("Result")
-BATCH_TOKENS = 1024
+BATCH_TOKENS = 1536
+MEMORY_STEP = 8
+"""The decoder's memory is padded to a multiple of this, so that texts of several lengths are decoded together.
+A row's padding then depends on its own length alone, and so does its rounding."""
 WIDE_MARGIN = 14.0
 DISCOURAGED = -1e4
 """A prior that rules a label out, unless well-formedness leaves no other."""
@@ -40,27 +44,40 @@ class Job:
     nodes: tuple[str, ...] = ()
 
 
+class Encoded(NamedTuple):
+    """What the network reads in a batch, before any decoding."""
+
+    vectors: np.ndarray
+    log_labels: np.ndarray
+    log_paths: np.ndarray
+    prior: np.ndarray
+    memory: np.ndarray
+
+
 @dataclass
 class Engine:
     language: Language
+    """`en`, `zh`, or `mul` for a network that reads many."""
     tokenizer: "Tokenizer"
+    encoder: Callable[[np.ndarray], np.ndarray]
     read: Graph
     step: Graph
     vocabulary: Vocabulary
     settings: dict[str, Any]
-    """The rest of the language's `network.json`."""
+    """The rest of the network's `network.json`."""
 
     def __post_init__(self) -> None:
         self.search = Search(**self.settings["search"])
         self.choosers = {name: Chooser(**fields) for name, fields in self.settings["choosers"].items()}
         self._unknown = self.tokenizer.token_to_id("[UNK]") or self.tokenizer.token_to_id("<unk>")
+        self._memory_step = MEMORY_STEP if self.settings.get("masks_memory") else 1
         self._candidate = lru_cache(20_000)(self._build_candidate)
 
     @classmethod
-    def load(cls, folder: Path, language: Language) -> "Engine":
+    def load(cls, folder: Path, language: Language, encoder: Encoder) -> "Engine":
         settings, vocabulary = read_settings(folder)
         graphs = load_graph(folder / "reader.onnx"), load_graph(folder / "decoder.onnx")
-        return cls(language, load_tokenizer(folder / "tokenizer.json"), *graphs, vocabulary, settings)
+        return cls(language, encoder.tokenizer, encoder, *graphs, vocabulary, settings)
 
     def prepare(self, entries: Sequence[Entry]) -> list[Job | DataError]:
         texts = [caught(entry_text, entry, self.language) for entry in entries]
@@ -97,12 +114,14 @@ class Engine:
         self, jobs: Sequence[Job], work: Callable[[list[Job]], Sequence[Result]], threads: int | None = None
     ) -> list[Result]:
         """`work` over batches of jobs that are alike in length and in their number of fixed nodes."""
-        batches: list[list[int]] = []
-        for batch in equal_length_batches((len(job.ids) for job in jobs), BATCH_TOKENS):
-            alike: dict[int, list[int]] = {}
-            for row in batch:
-                alike.setdefault(len(jobs[row].nodes), []).append(row)
-            batches += alike.values()
+        alike: dict[int, list[int]] = {}
+        for row in sorted(range(len(jobs)), key=lambda row: len(jobs[row].ids)):
+            alike.setdefault(len(jobs[row].nodes), []).append(row)
+        batches = [
+            [rows[i] for i in batch]
+            for rows in alike.values()
+            for batch in equal_length_batches((self._padded(jobs[row]) for row in rows), BATCH_TOKENS)
+        ]
         results: list[Any] = [None] * len(jobs)
         done = thread_map(lambda batch: work([jobs[row] for row in batch]), batches, threads)
         for batch, found in zip(batches, done, strict=True):
@@ -110,12 +129,28 @@ class Engine:
                 results[row] = result
         return results
 
-    def encode(self, batch: list[Job]) -> list[np.ndarray]:
-        """Vectors, log probabilities of labels and of paths, the decoder's prior and its memory."""
-        return self.read(ids=np.array([job.ids for job in batch], np.int64))
+    def _padded(self, job: Job) -> int:
+        return -(-len(job.ids) // self._memory_step) * self._memory_step
+
+    def encode(self, batch: list[Job]) -> Encoded:
+        """Read one batch from `run`. The encoder takes rows of one length at a time, so it sees no padding."""
+        whole: list[np.ndarray] = []
+        for rows in equal_length_batches(len(job.ids) for job in batch):
+            ids = np.array([batch[row].ids for row in rows], np.int64)
+            *parts, memory = self.read(ids=ids, states=self.encoder(ids))
+            memory = memory.reshape(len(rows), -1, *memory.shape[1:])  # (B, slots, heads, T, head width)
+            if not whole:
+                shapes = [part.shape[1:] for part in parts]
+                shapes.append((*memory.shape[1:3], self._padded(batch[0]), memory.shape[4]))
+                whole = [np.zeros((len(batch), *shape), np.float32) for shape in shapes]
+            for array, part in zip(whole, parts, strict=False):
+                array[rows] = part
+            whole[-1][rows, :, :, : ids.shape[1]] = memory
+        whole[-1] = whole[-1].reshape(-1, *whole[-1].shape[2:])
+        return Encoded(*whole)
 
     def propose(
-        self, batch: list[Job], encoded: list[np.ndarray] | None = None, wide: int = 0, restricted: bool = False
+        self, batch: list[Job], encoded: Encoded | None = None, wide: int = 0, restricted: bool = False
     ) -> list[Proposal]:
         """Decode one batch from `run`. `wide` asks for at least so many trees, however unlikely.
 
@@ -130,14 +165,16 @@ class Engine:
             allowed[:, BACK_ID] = allowed[np.arange(len(batch))[:, None], nodes] = True
             prior, nodes = np.where(allowed, prior, np.float32(DISCOURAGED)), None
         search = replace(self.search, beam=self.search.beam + 2 * wide, margin=WIDE_MARGIN) if wide else self.search
-        found = beam_search(self.step, self.vocabulary, memory, prior, search, nodes)
+        text_mask = np.arange(memory.shape[2]) < np.array([len(job.ids) for job in batch])[:, None]
+        found = beam_search(self.step, self.vocabulary, memory, prior, search, nodes, text_mask)
         paths, fixed = np.exp(log_paths), nodes is not None
         # A tree has one root, so the roots' shares add up to one over its size.
         sizes = (1 / paths.take(self.vocabulary.root_paths, 1).sum(1).clip(min=0.05)).tolist()
         proposals = []
         for job, beam, vector, shares, size in zip(batch, found, vectors, paths, sizes, strict=True):
             trees = [(self._as_candidate(hypothesis, job), hypothesis.log_probability) for hypothesis in beam]
-            proposals.append(Proposal(trees, vector, shares, size, fixed, () if job.nodes else self._named(job.entry)))
+            named = () if job.nodes else self._named(job.entry)
+            proposals.append(Proposal(trees, vector, shares, size, fixed, named, job.entry.is_bare))
         return proposals
 
     def _named(self, entry: Entry) -> list[Candidate]:

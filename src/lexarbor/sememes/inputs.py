@@ -9,7 +9,7 @@ from lexarbor.reading.labels import part_of_speech
 from lexarbor.reading.languages import identify, named_language
 from lexarbor.reading.printed import senses_of
 from lexarbor.sememes.entries import Entry, Example
-from lexarbor.text import Language, language_of, normalized
+from lexarbor.text import MULTILINGUAL, Language, language_of, normalized
 
 MAX_CHARACTERS = 10_000
 MAX_WORDS = 6
@@ -87,6 +87,6 @@ def entry_text(entry: Entry, language: Language) -> str:
 
 def _readable(word: str, language: Language) -> bool:
     try:
-        return word.isascii() or language_of(word) in (language, "en")
+        return word.isascii() or language == MULTILINGUAL or language_of(word) in (language, "en")
     except DataError:
         return False

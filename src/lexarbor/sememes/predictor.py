@@ -11,23 +11,24 @@ import numpy as np
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import Memory, fingerprint
+from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
 from lexarbor.sememes.entries import Entry, Example, NumberedSense, Prediction, as_entries
-from lexarbor.sememes.inputs import entry_language, entry_text, first_sense, printed_senses
+from lexarbor.sememes.inputs import entry_text, first_sense, printed_senses
 from lexarbor.sememes.known import Known
+from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.support import supporting_words
 from lexarbor.sememes.tree import is_sememe
-from lexarbor.sememes.vocabulary import SPECIAL
+from lexarbor.sememes.vocabulary import SPECIAL, Vocabulary
 from lexarbor.text import Language
 from lexarbor.wordnet import Synset
 
 MAX_TOP = 20
-LANGUAGE_NAMES = {"en": "English", "zh": "Chinese"}
 
 
 class Predictor:
-    """A model folder, ready to predict. Each language's network loads when it is first needed.
+    """A model folder, ready to predict. Each network loads when it is first needed.
 
     `known` examples vote on the trees of entries like them. With a `wordnet`, so do the examples that are
     an entry's neighbours there. One predictor may be used from several threads.
@@ -44,19 +45,21 @@ class Predictor:
         self.folder, self.wordnet, self.threads = folder, wordnet, threads
         self.name: str = config.get("name", folder.name)
         self.languages: list[Language] = config["languages"]
-        self.examples: dict[Language, list[Example]] = {}
+        self._routing, self._encoders = Routing.of(config), encoders_of(folder, config)
+        self.examples: dict[str, list[Example]] = {}
         for example in map(first_sense, known):
-            self.examples.setdefault(entry_language(example.entry), []).append(example)
-        self._loaded: dict[Language, tuple[Engine, Known | None]] = {}
+            network = caught(self._routing.network, example.entry)  # one that no network reads only lends its labels
+            self.examples.setdefault(network if isinstance(network, str) else "", []).append(example)
+        self._loaded: dict[str, tuple[Engine, Known | None]] = {}
         self._lock = threading.Lock()
 
-    def parts(self, language: Language) -> tuple[Engine, Known | None]:
+    def parts(self, network: str) -> tuple[Engine, Known | None]:
         with self._lock:
-            if language not in self._loaded:
-                engine = Engine.load(self.folder / language, language)
-                examples = self.examples.get(language, [])
-                self._loaded[language] = engine, index_known(engine, examples, self.wordnet, self.threads)
-            return self._loaded[language]
+            if network not in self._loaded:
+                engine = Engine.load(self.folder / network, network, Encoder(self._encoders / network))
+                examples = self.examples.get(network, [])
+                self._loaded[network] = engine, index_known(engine, examples, self.wordnet, self.threads)
+            return self._loaded[network]
 
     def predict(
         self, entries: Sequence[Entry], top: int = 1, explain: bool = False, *, restricted: bool = False
@@ -78,10 +81,10 @@ class Predictor:
     ) -> list[Any]:
         """`work` over batches of entries, by language. An entry that cannot be read keeps its place as an error."""
         entries = as_entries(entries)
-        results: list[Any] = [caught(self._language, entry) for entry in entries]
-        for language in self.languages:
-            if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == language]:
-                engine, known = self.parts(language)
+        results: list[Any] = [caught(self._routing.network, entry) for entry in entries]
+        for network in self._routing.networks:
+            if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == network]:
+                engine, known = self.parts(network)
                 jobs = engine.prepare([entries[row] for row in rows])
                 readable = [job for job in jobs if isinstance(job, Job)]
                 done = iter(engine.run(readable, lambda b, e=engine, k=known: work(e, k, b), self.threads))  # type: ignore[misc]
@@ -91,26 +94,19 @@ class Predictor:
 
     def read(self, examples: Sequence[Example], memory: Memory, threads: int | None = None) -> list[Example]:
         """Those of `examples` that the model can read, each with its vector. `memory` spares reading it twice."""
-        spoken = [caught(entry_language, example.entry) for example in examples]
+        routes = [caught(self._routing.network, example.entry) for example in examples]
         found: dict[int, Example] = {}
-        for language in self.languages:
-            if rows := [row for row, own in enumerate(spoken) if isinstance(own, str) and own == language]:
-                engine, folder = self.parts(language)[0], self.folder / language
+        for network in self._routing.networks:
+            if rows := [row for row, own in enumerate(routes) if isinstance(own, str) and own == network]:
+                engine = self.parts(network)[0]
                 prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
                 jobs = {row: job for row, job in prepared if isinstance(job, Job)}
-                texts = [entry_text(job.entry, language) for job in jobs.values()]
+                texts = [entry_text(job.entry, network) for job in jobs.values()]
                 read = partial(_vectors_at, engine, list(jobs.values()), threads)
-                vectors = memory(fingerprint(folder / "tokenizer.json", folder / "reader.onnx"), texts, read)
+                files = *encoder_files(self._encoders / network), self.folder / network / "reader.onnx"
+                vectors = memory(fingerprint(*files), texts, read)
                 found |= {row: replace(examples[row], vector=v) for row, v in zip(jobs, vectors, strict=True)}
         return [found[row] for row in sorted(found)]
-
-    def _language(self, entry: Entry) -> Language:
-        if (language := entry_language(entry, self.languages)) not in self.languages:
-            read = " and ".join(LANGUAGE_NAMES[code] for code in self.languages)
-            advice = "" if entry.language else ". If that is mistaken, name its language"
-            name = LANGUAGE_NAMES.get(language, f"the language {language!r}")
-            raise DataError(f"the definition is in {name}, and this model was trained on {read}{advice}")
-        return language
 
     def _batch(
         self, engine: Engine, known: Known | None, batch: list[Job], top: int, explain: bool, restricted: bool
@@ -142,17 +138,20 @@ class Predictor:
     @property
     def labels(self) -> list[str]:
         """Every sememe, constant and placeholder that the model or the known examples have."""
-        own = [label for language in self.languages for label in read_settings(self.folder / language)[1].labels]
+        own = [label for vocabulary in self._vocabularies() for label in vocabulary.labels]
         known = [label for examples in self.examples.values() for e in examples for label in e.tree.labels]
         return [label for label in dict.fromkeys(own + known) if label not in SPECIAL]
 
     @property
     def roles(self) -> list[str]:
-        return sorted({role for name in self.languages for role in read_settings(self.folder / name)[1].roles if role})
+        return sorted({role for vocabulary in self._vocabularies() for role in vocabulary.roles if role})
+
+    def _vocabularies(self) -> list[Vocabulary]:
+        return [read_settings(self.folder / network)[1] for network in self._routing.networks]
 
     def sememe_vectors(self) -> tuple[list[str], np.ndarray]:
         """The model's sememes and constants, and a unit vector for each. Near meanings have a high cosine."""
-        folder = self.folder / self.languages[0]
+        folder = self.folder / self._routing.networks[0]
         labels, vectors = read_settings(folder)[1].labels, np.load(folder / "labels.npy").astype(np.float32)
         rows = [
             row for row, label in enumerate(labels) if label not in SPECIAL and (is_sememe(label) or label[0] == '"')
@@ -174,7 +173,7 @@ def index_known(
 
 
 def _vectors_at(engine: Engine, jobs: Sequence[Job], threads: int | None, rows: Iterable[int]) -> np.ndarray:
-    return np.stack(engine.run([jobs[row] for row in rows], lambda batch: list(engine.encode(batch)[0]), threads))
+    return np.stack(engine.run([jobs[row] for row in rows], lambda batch: list(engine.encode(batch).vectors), threads))
 
 
 def readable_jobs(engine: Engine, entries: Sequence[Entry]) -> list[Job]:

@@ -75,7 +75,11 @@ class Batcher:
         trees = []
         for row, view in enumerate(views):
             labels, paths = class_ids(view.sample, vocabulary)
-            np.add.at(label_share[row], labels, view.sample.weight / len(labels))
+            if labels:
+                np.add.at(label_share[row], labels, view.sample.weight / len(labels))
+            else:
+                for shares in (label_share, path_share):
+                    shares[row] = view.sample.weight / shares.shape[1]
             if tree := view.sample.tree:
                 np.add.at(path_share[row], paths, view.sample.weight / tree.size)
                 trees.append((row, tree, view))
@@ -83,8 +87,8 @@ class Batcher:
         if not self.plain:
             groups.append(self._group([t for t in trees if t[1].size > 1 and t[2].draw < 0.3], fixed=True))
         ids, mask = pad([view.ids for view in views])
-        shares = {"label_share": torch.from_numpy(label_share), "path_share": torch.from_numpy(path_share)}
-        return {"ids": ids, "mask": mask, **shares, "groups": [group for group in groups if group]}
+        classes = {"label_share": torch.from_numpy(label_share), "path_share": torch.from_numpy(path_share)}
+        return {"ids": ids, "mask": mask, **classes, "groups": [group for group in groups if group]}
 
     def _group(self, trees: list[tuple[int, Tree, View]], fixed: bool = False) -> dict[str, torch.Tensor]:
         if not trees:

@@ -1,10 +1,10 @@
-"""Building, training and saving the network of one language."""
+"""Building, training and saving one network."""
 
 import json
 import logging
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,15 +13,19 @@ from torch import nn
 
 from lexarbor.models import load_tokenizer
 from lexarbor.neural.encoder import Encoder, EncoderShape, load_pretrained, prune
+from lexarbor.neural.export import Ranges
 from lexarbor.neural.loop import Schedule, fit
+from lexarbor.reading import encoders
+from lexarbor.reading.encoders import encoders_of
 from lexarbor.sememes import metrics
 from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.engine import Engine, read_settings
 from lexarbor.sememes.entries import Entry
 from lexarbor.sememes.predictor import readable_jobs
+from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.training import methods
 from lexarbor.sememes.training.batches import Batcher
-from lexarbor.sememes.training.graphs import as_graph, export_network, exported_weights
+from lexarbor.sememes.training.graphs import export_network, exported_weights, live_graphs
 from lexarbor.sememes.training.network import DecoderShape, Network
 from lexarbor.sememes.training.recipe import Corpus, Recipe
 from lexarbor.sememes.training.start import start_classes
@@ -51,26 +55,40 @@ def pretrained(recipe: Recipe, language: Language) -> tuple[Encoder, Tokenizer]:
     return load_pretrained(recipe.encoder or name, wanted, positions=512)
 
 
+class Parent(NamedTuple):
+    """A model to go on from."""
+
+    folder: Path
+    config: dict[str, Any]
+
+    def encoder(self, network: str) -> Path:
+        return encoders_of(self.folder, self.config) / network
+
+
 class Trainee:
-    def __init__(self, corpus: Corpus, recipe: Recipe, parent: Path | None) -> None:
+    def __init__(
+        self, corpus: Corpus, recipe: Recipe, parent: Parent | None, start: tuple[Encoder, Tokenizer] | None = None
+    ) -> None:
+        """`start` takes the place of the recipe's pretrained encoder."""
         self.corpus, self.recipe, language = corpus, recipe, corpus.language
         torch.manual_seed(recipe.seed)
-        self.continued = bool(parent and (parent / language).is_dir())
+        self.continued = False
         self.inherited: dict[str, torch.Tensor] = {}
         shape, vocabulary = methods.decoder_shape(recipe.method, recipe.size), Vocabulary()
         self.choosers = methods.untuned_choosers(shape)
         if parent:
-            source = parent / (language if self.continued else "en" if language == "zh" else "zh")
-            settings, vocabulary = read_settings(source)
-            shape, self.inherited = DecoderShape(**settings["decoder"]), exported_weights(source)
+            networks = Routing.of(parent.config).networks
+            self.continued = language in networks
+            source = language if self.continued else networks[0]
+            settings, vocabulary = read_settings(parent.folder / source)
+            shape = DecoderShape(**settings["decoder"])
+            self.inherited = exported_weights(parent.folder / source, parent.encoder(source))
             self.choosers = {name: Chooser(**fields) for name, fields in settings["choosers"].items()}
-        if self.continued:
-            encoder, self.tokenizer = (
-                Encoder(EncoderShape(**settings["encoder"])),
-                load_tokenizer(source / "tokenizer.json"),
-            )
+        if parent and self.continued:
+            encoder = Encoder(EncoderShape(**settings["encoder"]))
+            self.tokenizer = load_tokenizer(parent.encoder(language) / "tokenizer.json")
         else:  # a decoder's knowledge of trees holds in any language
-            encoder, self.tokenizer = pretrained(recipe, language)
+            encoder, self.tokenizer = start or pretrained(recipe, language)
             self.inherited = {name: value for name, value in self.inherited.items() if name.startswith("decoder.")}
         self.vocabulary = vocabulary.extended(sample.tree for sample in corpus.samples if sample.tree)
         self.network, self.shape = Network(encoder, shape, self.vocabulary), shape
@@ -82,11 +100,12 @@ class Trainee:
             "encoder": asdict(self.network.reader.encoder.shape),
             "decoder": asdict(self.shape),
             "search": asdict(methods.search_for(self.shape)),
+            "masks_memory": True,
             "choosers": {name: asdict(chooser) for name, chooser in self.choosers.items()},
         }
 
     def engine(self) -> Engine:
-        graphs = as_graph(self.network.reader), as_graph(self.network.decoder)
+        graphs = live_graphs(self.network)
         return Engine(self.corpus.language, self.tokenizer, *graphs, self.vocabulary, self.settings())
 
     def fit(self, checkpoint: Path) -> list[dict[str, float]]:
@@ -118,7 +137,7 @@ class Trainee:
 
     def groups(self) -> list[dict[str, Any]]:
         recipe, reader, encoder = self.recipe, self.network.reader, self.network.reader.encoder
-        if self.corpus.language == "zh":  # the low layers align the two languages, and leaving them is faster
+        if self.corpus.language != "en":  # the low layers align the languages, and leaving them is faster
             for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
                 module.requires_grad_(False)
         body = list(encoder.parameters())
@@ -145,7 +164,7 @@ class Trainee:
             scores[name] = 100 * float(np.mean(list(map(metrics.strict, trees, (e.tree for e in valid)))))
         return scores
 
-    def save(self, folders: dict[bool, Path]) -> None:
+    def save(self, folders: dict[bool, Path], ranges: Ranges | None = None) -> None:
         """Write the int8 model to `folders[True]`, tune on it, and write any float32 one to `folders[False]`."""
         if not folders:
             return
@@ -155,15 +174,15 @@ class Trainee:
         vectors = classes.weight.detach().numpy()
         for int8, folder in folders.items():
             folder.mkdir()
-            export_network(self.network, folder, int8)
+            export_network(self.network, folder, int8, ranges)
             self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
             np.save(
                 folder / "labels.npy", np.rint(vectors / np.abs(vectors).max(1, keepdims=True) * 127).astype(np.int8)
             )
         self._write_settings(folders[True])
-        if len(self.corpus.valid) >= FEWEST_TO_TUNE_ON:
-            engine = Engine.load(folders[True], self.corpus.language)
-            self.choosers = tune(engine, self.corpus.valid, self.corpus.train, self.corpus.wordnet)
+        if len((corpus := self.corpus).valid) >= FEWEST_TO_TUNE_ON:
+            engine = Engine.load(folders[True], self.corpus.language, encoders.Encoder(folders[True]))
+            self.choosers = tune(engine, corpus.valid, corpus.train, corpus.wordnet, corpus.nonsense)
         for folder in folders.values():
             self._write_settings(folder)
 
@@ -180,5 +199,5 @@ class Trainee:
             return len(piece) <= 2 or ids[piece] < LATIN_PIECES_KEPT
 
         self.tokenizer, kept = prune(self.tokenizer, used)
-        encoder.words = nn.Embedding.from_pretrained(encoder.words.weight[kept])
+        encoder.words = nn.Embedding.from_pretrained(encoder.words.get_parameter("weight")[kept])
         encoder.shape = replace(encoder.shape, vocabulary=len(kept))

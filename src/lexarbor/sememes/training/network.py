@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexarbor.neural.encoder import Encoder, attend, mean_pool, padding_bias, split_heads
+from lexarbor.neural.encoder import Encoder, Trunk, attend, mean_pool, padding_bias, split_heads
 from lexarbor.sememes.decoding import MAX_FIXED_NODES
 from lexarbor.sememes.vocabulary import BACK_ID, Vocabulary
 
@@ -89,7 +89,7 @@ class Decoder(nn.Module):
         memory: Tensor,  # (B * 2 * layers, heads, text, head width): keys and values
         parent: Tensor | None = None,  # (H,): each hypothesis's row of the past
         past: Tensor | None = None,  # laid out like the memory, for the S - T tokens before
-        text_mask: Tensor | None = None,
+        text_mask: Tensor | None = None,  # (B, text): false where the memory is padding
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Log probabilities of the next token, scores of this token's role, and the new past."""
         shape, slots = self.shape, 2 * self.shape.layers
@@ -134,11 +134,12 @@ class Reader(nn.Module):
     def vector(self, states: Tensor, mask: Tensor | None) -> Tensor:
         return F.normalize(mean_pool(states, mask) - self.centre, dim=-1)
 
-    def forward(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        return self.heads(self.encoder(ids, mask), mask)
+    def forward(self, states: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
+        """A unit vector, log probabilities of labels and of root paths, the decoder's prior, and its memory.
 
-    def heads(self, states: Tensor, mask: Tensor | None) -> tuple[Tensor, ...]:
-        """A unit vector, log probabilities of labels and of root paths, the decoder's prior, and its memory."""
+        `states` come from the encoder's `Trunk`.
+        """
+        states = self.encoder.layers[-1](states, padding_bias(mask))
         vector, shape = self.vector(states, mask), self.shape
         scale = COSINE_SCALE * shape.classifiers
         labels, paths = (
@@ -158,7 +159,7 @@ class Network(nn.Module):
         self.decoder = Decoder(shape, len(vocabulary.labels), len(vocabulary.roles), encoder.shape.positions)
 
     def forward(self, ids: Tensor, mask: Tensor, **targets: Any) -> Tensor:
-        return self.loss(self.reader(ids, mask), mask, **targets)
+        return self.loss(self.reader(Trunk(self.reader.encoder)(ids, mask), mask), mask, **targets)
 
     def loss(
         self,

@@ -8,8 +8,8 @@ from lexarbor.corpora.wordnet import wordnet
 from lexarbor.errors import DataError, UsageError
 from lexarbor.records import StrPath, read_rows
 from lexarbor.sememes.corpora import babelsememe, cwn_definitions, read_examples, synset_entry
-from lexarbor.sememes.entries import Example
-from lexarbor.sememes.inputs import entry_language
+from lexarbor.sememes.entries import Entry, Example
+from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.training import samples
 from lexarbor.sememes.training.samples import Sample
 from lexarbor.sememes.tree import parse_tree
@@ -17,6 +17,7 @@ from lexarbor.text import Language
 from lexarbor.wordnet import Synset, synset_id
 
 LEAST_SILVER_CONFIDENCE = 0.45
+FROM_SCRATCH = Routing({"en": "en", "zh": "zh"})
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Recipe:
 
 @dataclass
 class Corpus:
-    """One language's training data."""
+    """One network's training data."""
 
     language: Language
     samples: list[Sample]
@@ -51,25 +52,29 @@ class Corpus:
     """The data and its terms, for the model card."""
     train: list[Example] = field(default_factory=list)
     wordnet: dict[str, Synset] | None = None
+    nonsense: list[Entry] = field(default_factory=list)
 
 
-def gather(recipe: Recipe, encoding: str | None, data: Path | None) -> list[Corpus]:
+def gather(recipe: Recipe, encoding: str | None, data: Path | None, routing: Routing = FROM_SCRATCH) -> list[Corpus]:
     """Read and check all the data, so that a bad line is found before any long work."""
-    if recipe.language not in (None, "en", "zh"):
-        raise UsageError(f"--language is en or zh, not {recipe.language!r}")
+    offered = (routing if recipe.input else FROM_SCRATCH).by_language
+    if recipe.language not in (None, *offered):
+        raise UsageError(f"--language is {' or '.join(offered)}, not {recipe.language!r}")
+    wanted = recipe.language and routing.by_language[recipe.language]
     if (recipe.extras or recipe.silver) and (recipe.input or recipe.language == "zh"):
         raise UsageError("--extras and --silver add to the public English data; leave out --input and --language zh")
-    valid = _by_language(read_examples(recipe.valid, encoding, data)) if recipe.valid else {}
+    valid = _by_network(read_examples(recipe.valid, encoding, data), routing) if recipe.valid else {}
     if not recipe.input:
         corpus = _chinese(data) if recipe.language == "zh" else _english(recipe, encoding, data)
+        corpus.language = wanted or corpus.language
         corpus.valid = valid.get(corpus.language, corpus.valid)
         return [corpus]
     corpora = [
         Corpus(
             language, samples.from_examples(examples), valid.get(language, []), _own(recipe.input, examples), examples
         )
-        for language, examples in _by_language(read_examples(recipe.input, encoding, data)).items()
-        if recipe.language in (None, language)
+        for language, examples in _by_network(read_examples(recipe.input, encoding, data), routing).items()
+        if wanted in (None, language)
     ]
     if not corpora:
         raise DataError(f"{recipe.input}: no entries to learn from")
@@ -80,10 +85,13 @@ def _own(path: StrPath, examples: list[Example]) -> str:
     return f"{len(examples):,} entries of {Path(path).name}, on its owner's terms."
 
 
-def _by_language(examples: list[Example]) -> dict[Language, list[Example]]:
-    found: dict[Language, list[Example]] = {}
+def _by_network(examples: list[Example], routing: Routing) -> dict[str, list[Example]]:
+    found: dict[str, list[Example]] = {}
     for example in examples:
-        found.setdefault(entry_language(example.entry), []).append(example)
+        try:
+            found.setdefault(routing.network(example.entry), []).append(example)
+        except DataError as error:
+            raise DataError(f"{example.entry.place}: {error}") from None
     return found
 
 

@@ -18,6 +18,7 @@ from lexarbor.sememes.tree import PLACEHOLDERS, Tree, chinese_name, chinese_name
 class Sample:
     entry: Entry
     labels: tuple[str, ...]
+    """None for a text that means nothing: the classifiers then learn to favour no class."""
     tree: Tree | None = None
     share: float = 1.0
     """The chance of being drawn in an epoch."""

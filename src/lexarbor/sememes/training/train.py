@@ -11,13 +11,16 @@ from pathlib import Path
 from lexarbor.errors import UsageError, require
 from lexarbor.model_output import check_model_output, model_output, work_folder
 from lexarbor.models import write_config
+from lexarbor.reading.encoders import encoder_files, encoders_of
 from lexarbor.records import StrPath
 from lexarbor.sememes.api import KIND, open_model
-from lexarbor.sememes.training.recipe import Corpus, Recipe, gather
+from lexarbor.sememes.routing import Routing
+from lexarbor.sememes.training.recipe import FROM_SCRATCH, Corpus, Recipe, gather
+from lexarbor.text import MULTILINGUAL
 
 log = logging.getLogger(__name__)
 
-LANGUAGE_FILES = ("reader.onnx", "decoder.onnx", "tokenizer.json", "network.json", "labels.npy")
+NETWORK_FILES = ("reader.onnx", "decoder.onnx", "network.json", "labels.npy")
 
 
 def train(
@@ -41,15 +44,16 @@ def train(
         check_model_output(path, KIND, inputs)
     checkpoints = work_folder(output, "checkpoint")
     require("train", "torch", "transformers", "accelerate", "onnx", "safetensors")
-    corpora = gather(recipe, encoding, data)
+    parent, inherited = open_model(None if recipe.start == "bundled" else recipe.start) if recipe.start else (None, {})
+    before = Routing.of({"languages": []} | inherited)
+    corpora = gather(recipe, encoding, data, Routing(FROM_SCRATCH.by_language | before.by_language))
     from accelerate import PartialState
 
-    from lexarbor.sememes.training.language import Trainee
+    from lexarbor.sememes.training.language import Parent, Trainee
     from lexarbor.sememes.training.methods import decoder_shape
     from lexarbor.sememes.training.neighbours import write_nstg
 
     decoder_shape(recipe.method, recipe.size)
-    parent, inherited = open_model(None if recipe.start == "bundled" else recipe.start) if recipe.start else (None, {})
     method = inherited.get("method", recipe.method)
     if parent and (method == "nstg" or recipe.method not in ("lexarbor", method) or recipe.size != "small"):
         raise UsageError("--from keeps its model's method and size, and an NSTG model has nothing to train")
@@ -72,15 +76,17 @@ def train(
                 history.append(_entry(recipe, corpus, {}))
                 continue
             minutes = recipe.minutes and recipe.minutes / len(corpora)
-            trainee = Trainee(corpus, replace(recipe, minutes=minutes), parent)
+            trainee = Trainee(corpus, replace(recipe, minutes=minutes), Parent(parent, inherited) if parent else None)
             curve = trainee.fit(_checkpoint(checkpoints, recipe, corpus))
             trainee.save({int8: folder / corpus.language for int8, folder in folders.items()})
             history.append(_entry(recipe, corpus, curve[-1] if curve else {}))
-        trained = [corpus.language for corpus in corpora]
-        config |= {"languages": sorted({*inherited.get("languages", []), *trained}), "history": history}
+        trained = {corpus.language for corpus in corpora}
+        config |= {"languages": sorted({*before.by_language, *trained} - {MULTILINGUAL}), "history": history}
+        config |= {"multilingual": inherited.get("multilingual", [])}
         for folder in folders.values():
             if parent:
-                _copy_languages(parent, folder, set(inherited.get("languages", [])) - set(trained))
+                for name in set(before.networks) - trained:
+                    _copy_network(parent / name, encoders_of(parent, inherited) / name, folder / name)
             write_config(folder, KIND, config)
             (folder / "README.md").write_text(_card(Path(output).resolve().name, history), encoding="utf-8")
     if folders:
@@ -91,11 +97,10 @@ def train(
         log.info("wrote %s", output)
 
 
-def _copy_languages(parent: Path, folder: Path, languages: set[str]) -> None:
-    for language in languages:
-        (folder / language).mkdir()
-        for name in LANGUAGE_FILES:
-            shutil.copyfile(parent / language / name, folder / language / name)
+def _copy_network(source: Path, encoder: Path, folder: Path) -> None:
+    folder.mkdir()
+    for path in (*encoder_files(encoder), *(source / name for name in NETWORK_FILES)):
+        shutil.copyfile(path, folder / path.name)
 
 
 def _checkpoint(folder: Path, recipe: Recipe, corpus: Corpus) -> Path:

@@ -15,6 +15,7 @@ from lexarbor.sememes.entries import Entry, Example
 from lexarbor.sememes.known import FEATURES, RELATIONS, Evidence
 from lexarbor.sememes.metrics import strict
 from lexarbor.sememes.predictor import index_known, readable_jobs
+from lexarbor.sememes.tree import Tree
 from lexarbor.wordnet import Synset
 
 log = logging.getLogger(__name__)
@@ -27,9 +28,16 @@ _NOT_FOR_USERS = ["agreement", "log agreement", "kinship", *RELATIONS]
 
 
 def tune(
-    engine: Engine, valid: Sequence[Example], train: Sequence[Example], wordnet: Mapping[str, Synset] | None
+    engine: Engine,
+    valid: Sequence[Example],
+    train: Sequence[Example],
+    wordnet: Mapping[str, Synset] | None,
+    nonsense: Sequence[Entry] = (),
 ) -> dict[str, Chooser]:
-    """Choosers for each way of predicting. Evidence weights are tuned only with a wordnet, and else kept."""
+    """Choosers for each way of predicting. Evidence weights are tuned only with a wordnet, and else kept.
+
+    Confidence is also calibrated on the words alone, and on `nonsense`, for which any tree is wrong.
+    """
     valid = [
         Example(replace(example.entry, id=example.entry.id or str(i)), example.tree) for i, example in enumerate(valid)
     ]
@@ -43,15 +51,14 @@ def tune(
     views = [(entries, propose(entries)), (bare, propose(bare))]
     cases: list[Case] = [(p, g, None) for _, proposals in views for p, g in zip(proposals, gold, strict=True)]
     model = _best_mixture(engine, cases)
-    choosers = engine.choosers | {"model": _calibrated("model", model, cases)}
+    listed = [(Entry.of_word(e.words[0]), g) for e, g in zip(entries, gold, strict=True) if e.words][::2]
+    listed += [(entry, Candidate.of(Tree("nothing"), engine.vocabulary)) for entry in nonsense]
+    choosers = engine.choosers | {"model": _calibrated("model", model, cases + _readable_cases(engine, listed))}
 
     fixed = [
         (replace(e, sememes=tuple(g.tree.labels)), g) for view, _ in views for e, g in zip(view, gold, strict=True)
     ]
-    jobs = zip(engine.prepare([entry for entry, _ in fixed]), fixed, strict=True)
-    ready = [(job, g) for job, (_, g) in jobs if isinstance(job, Job)]
-    proposals = engine.run([job for job, _ in ready], engine.propose)
-    cases = [(p, g, None) for p, (_, g) in zip(proposals, ready, strict=True)]
+    cases = _readable_cases(engine, fixed)
     choosers["fixed"] = _calibrated("fixed", _best_mixture(engine, cases), cases)
 
     wanted = wordnet and engine.settings["decoder"]["classifiers"]
@@ -71,6 +78,13 @@ def tune(
     cases = with_evidence(seen.within(wordnet), *views[0])
     choosers["wordnet"] = _calibrated("wordnet", _weigh_evidence(model, cases, []), cases)
     return choosers
+
+
+def _readable_cases(engine: Engine, rows: Sequence[tuple[Entry, Candidate]]) -> list[Case]:
+    jobs = zip(engine.prepare([entry for entry, _ in rows]), rows, strict=True)
+    ready = [(job, gold) for job, (_, gold) in jobs if isinstance(job, Job)]
+    proposals = engine.run([job for job, _ in ready], engine.propose)
+    return [(proposal, gold, None) for proposal, (_, gold) in zip(proposals, ready, strict=True)]
 
 
 def _outcomes(chooser: Chooser, cases: Sequence[Case]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,74 @@
+"""A tree network and the other jobs' heads on one encoder: trained together, and written out."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from safetensors.torch import load_file, save_file
+
+from lexarbor.model_output import model_output
+from lexarbor.models import write_config
+from lexarbor.neural.export import input_ranges
+from lexarbor.neural.loop import Schedule, fit
+from lexarbor.records import atomic_file
+from lexarbor.sememes.api import KIND
+from lexarbor.sememes.predictor import readable_jobs
+from lexarbor.sememes.training.language import Trainee
+from lexarbor.sememes.training.start import start_classes
+from recipes.network import AllJobs
+from recipes.training import Job, Mixture
+
+VALIDATIONS = 8
+RANGE_ROWS = 3000
+"""Training entries on which the int8 scales are set."""
+
+
+class Joint:
+    def __init__(self, trainee: Trainee) -> None:
+        self.trainee, self.corpus, self.network = trainee, trainee.corpus, AllJobs(trainee.network)
+
+    def loaded(self, path: Path) -> Self:
+        self.network.load_state_dict(load_file(path))
+        return self
+
+    def start_classes(self, output: Path) -> None:
+        """Unless the training of `output` is under way."""
+        trainee = self.trainee
+        if not checkpoint_of(output).exists():
+            start_classes(trainee.network, trainee.tokenizer, trainee.vocabulary, self.corpus, trainee.inherited, 0)
+
+    def train(
+        self,
+        jobs: Mapping[str, Job],
+        steps: Mapping[str, int],
+        validate: Callable[[], dict[str, float]],
+        output: Path,
+        seed: int,
+    ) -> None:
+        """Write the float weights to `output`, and the learning curve beside it."""
+        mixture, groups = Mixture(jobs, steps), self.trainee.groups() + self.network.groups()
+        schedule = Schedule(steps=sum(steps.values()), seed=seed, validations=VALIDATIONS)
+        curve = fit(self.network, groups, mixture.epoch, mixture.collate, schedule, checkpoint_of(output), validate)
+        output.with_suffix(".curve.json").write_text(json.dumps(curve, indent=1), encoding="utf-8")
+        with atomic_file(output) as partial:
+            save_file(self.network.state_dict(), partial)
+        checkpoint_of(output).unlink()
+
+    def write_sememe_model(self, output: Path, config: dict[str, object]) -> None:
+        """The encoder and the tree network, in int8 and tuned on the valid split, as `sememes train` writes them."""
+        engine, samples = self.trainee.engine(), self.corpus.samples
+        entries = [sample.entry for sample in samples[:: 1 + len(samples) // RANGE_ROWS]] + self.corpus.nonsense
+        entries[::3] = [replace(entry, word="", pos="") if entry.definition else entry for entry in entries[::3]]
+        with input_ranges(self.trainee.network) as ranges:
+            engine.run(readable_jobs(engine, entries), engine.propose, threads=1)
+        # That layer reads a sum over as many nodes as a user fixes.
+        bounded = {layer: span for layer, span in ranges.items() if layer is not self.trainee.network.decoder.unplaced}
+        with model_output(output, KIND) as folder:
+            self.trainee.save({True: folder / self.corpus.language}, bounded)
+            write_config(folder, KIND, {"name": output.name, "method": "lexarbor", **config})
+
+
+def checkpoint_of(output: Path) -> Path:
+    return output.with_suffix(".checkpoint.safetensors")
