@@ -9,11 +9,13 @@ from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term, Thesaurus, build, load, read_thesaurus, score
 from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
 from lexarbor.hierarchy.thesaurus import read_categories
-from lexarbor.papers.fu import projection
+from lexarbor.papers.fu import encoded, projection, tables
 from lexarbor.papers.fu.conditions import Transitive
 from lexarbor.papers.fu.corpus import Corpus
 from lexarbor.papers.fu.inclusion import Inclusion, bal_ap_inc, inv_cl, profiles
+from lexarbor.papers.fu.pairs import training_pairs
 from lexarbor.papers.fu.patterns import Hearst, Meetings, Mine, MinedCandidates, Snow
+from lexarbor.papers.fu.training import train_projection
 from lexarbor.papers.fu.vectors import WordVectors, read_vectors
 
 
@@ -33,7 +35,7 @@ def test_piecewise_projection_finds_what_one_matrix_cannot(planted):
     held = dict.fromkeys(pairs[::4], True) | {(f"x{i}", f"y{i + 1}"): False for i in range(0, 200, 4)}
     training = [pair for pair in pairs if pair not in held]
     one, two = (
-        projection.uniform(vectors, training, []),
+        projection.best(projection.uniform(vectors, training), held),
         projection.best(projection.piecewise(vectors, training, []), held),
     )
     assert two.distance(pairs[::4]).mean() < one.distance(pairs[::4]).mean() / 10
@@ -150,9 +152,60 @@ def test_cilin_levels_become_pairs(tmp_path):
     text = "B 物\nbi 动物\nBi18 昆虫\nBi18A 蜂 蜜蜂\nBi18A01= 胡蜂 马蜂\nBi18A02= 工蜂\n"
     (tmp_path / "cilin.txt").write_text(text, encoding="gb18030")
     cilin = read_thesaurus(tmp_path / "cilin.txt", "gb18030")
-    direct, indirect = cilin.training_pairs()
+    direct, indirect = training_pairs(cilin, cilin.senses)
     assert ("马蜂", "蜂") in direct and ("马蜂", "动物") in indirect
     assert score([("馬蜂", "昆虫"), ("马蜂", "工蜂"), ("马蜂", "桌子")], scorer=cilin) == [1, 0, None]
+
+
+def test_cilin_gives_no_synonyms_siblings_or_antonyms_as_pairs(tmp_path):
+    lines = ["Bh02 花 花卉", "Bh02A01= 花 花卉", "Bh02A02= 牡丹 国花", "Bi13 鸡 鸭 鹅", "Bi13A01= 鸡", "Bi13B01= 鸭"]
+    lines += ["Bi13B02@ 野鸭", "Eb01 多 少", "Eb01A01= 多", "Eb01A02= 大量", "Eb01B01= 少"]
+    for kept in (lines, [line for line in lines if line[4] != " "]):  # one published file has no headings
+        (tmp_path / "cilin.txt").write_text("\n".join(kept), encoding="utf-8")
+        cilin = read_thesaurus(tmp_path / "cilin.txt")
+        assert training_pairs(cilin, cilin.senses) == ([("国花", "花"), ("牡丹", "花"), ("野鸭", "鸭")], [])
+        assert score([("鸭", "鸡"), ("少", "多"), ("牡丹", "花")], scorer=cilin) == [0, 0, 1]
+
+
+def test_delta_is_tuned_on_pairs_that_no_projection_was_fitted_to(tmp_path):
+    """With more dimensions than pairs, Φ fits its own pairs exactly, and a δ from those would refuse all others."""
+    rng = np.random.default_rng(0)
+    kinds = rng.normal(size=(4, 100))
+    x = np.tile(kinds, (25, 1)) + rng.normal(size=(100, 100)) * 0.7
+    words = [*(f"x{i}" for i in range(100)), *(f"y{k}" for k in range(4))]
+    rows = (" ".join([w, *map(str, v)]) for w, v in zip(words, [*x, *rng.normal(size=(4, 100))], strict=True))
+    (tmp_path / "v.txt").write_text("\n".join(rows), encoding="utf-8")
+    for name in ("fd", "cilin"):
+        (tmp_path / name).mkdir()
+    for fold in range(5):
+        pairs = (f"x{i}\ty{k}\t{int(i % 4 == k)}\n" for i in range(fold, 100, 5) for k in range(4))
+        (tmp_path / "fd" / f"partition{fold}.txt").write_text("".join(pairs), encoding="utf-8")
+    (tmp_path / "cilin" / "new_cilin.txt").write_text("Aa01A01= x0\nAa01A02= x4 x8", encoding="utf-8")
+    table = tables.fd(Listed(), tables.Options(tmp_path, slides=False, vectors=tmp_path / "v.txt"))
+    f = {row[0]: row[table.header.index("F")] for row in table.rows}
+    assert min(f["folds: uniform"], f["folds: piecewise"], f["folds: false pairs too, cross-fitted"]) > 90
+    assert f["remembered hypernyms"] < 50
+
+
+def test_bundled_vectors_reach_words_that_training_never_saw(tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    transformers = pytest.importorskip("transformers")
+    kinds = {"oak": "tree", "owl": "bird", "saw": "tool"}
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *kinds, *kinds.values(), *"abcdefghijklmnop"]
+    transformers.set_seed(0)
+    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(tmp_path / "e")
+    (tmp_path / "e" / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+    monkeypatch.setattr(encoded, "ENCODER", str(tmp_path / "e"))
+    monkeypatch.setattr(encoded, "encoder", encoded.encoder.__wrapped__)
+    rows = [f"{letter} {kind},{parent}" for kind, parent in kinds.items() for letter in "abcdefghijklmno"]
+    (tmp_path / "t.csv").write_text("\n".join(["child,parent", *rows]), encoding="utf-8")
+    train_projection(tmp_path / "m", tmp_path / "t.csv", vectors="bundled", piecewise=False)
+    true, *false = score([("P oak", "tree"), ("p oak", "bird"), ("tree", "p oak")], scorer=load(tmp_path / "m"))
+    assert true > 0.5 > max(false)
+    monkeypatch.setattr(projection, "SOURCE", "another encoder")
+    with pytest.raises(DataError, match="train it again"):
+        load(tmp_path / "m")
 
 
 def test_wikipedia_categories_join_the_thesaurus_by_their_heads(tmp_path):

@@ -34,7 +34,10 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Is-a hierarchies: score pairs, build one from terms, attach new terms to one.")
 
 Definitions = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of term and definition.")]
-Vectors = Annotated[Path | None, typer.Option(metavar="FILE", help="Word vectors in word2vec's format (.bin: binary).")]
+Vectors = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Word vectors in word2vec's format (.bin: binary), or `bundled`: an encoder's."),
+]
 Certain = Annotated[
     Path | None,
     typer.Option(
@@ -231,7 +234,8 @@ def train(
     )
     if unused := [f"--{name}" for name, value in given.items() if value and name not in read.split()]:
         raise UsageError(f"--method {method} has no use for {', '.join(unused)}")
-    files = Inputs(encoding, column, taxonomy, definitions, pairs, vectors, corpus)
+    vector_file = Path(vectors) if vectors and vectors != "bundled" else None
+    files = Inputs(encoding, column, taxonomy, definitions, pairs, vector_file, corpus)
     if method == Method.bundled:
         commands.train_bundled(output, data, seed)
     elif method == Method.neural:
@@ -251,7 +255,7 @@ def train(
             train_projection(
                 output,
                 files.optional(taxonomy),
-                vectors=files.optional(vectors),
+                vectors=files.optional(vector_file) or vectors,
                 corpus=files.optional(corpus),
                 pairs=files.optional(pairs),
                 piecewise=piecewise,
@@ -264,7 +268,7 @@ def train(
 def evaluate(
     benchmarks: Annotated[list[Benchmark] | None, typer.Argument(help="By default, all.", show_default=False)] = None,
     slides: Annotated[
-        bool, typer.Option(help="Also train and compare the classical methods, which takes minutes.")
+        bool, typer.Option(help="Also compare the methods that read a corpus, which takes minutes.")
     ] = True,
     plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw offset clusters and PR curves here.")] = None,
     vectors: Vectors = None,

@@ -3,7 +3,7 @@
 import copy
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -69,19 +69,6 @@ class Thesaurus:
         ]
         return list(break_cycles(dict.fromkeys(pairs, 1.0)))
 
-    def training_pairs(
-        self, usable: Callable[[str], bool] = bool
-    ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-        """Direct pairs and indirect ones: each `usable` word with the first such word of each sense above it."""
-        words = {sense: list(filter(usable, map(spelling, names))) for sense, names in self.words.items()}
-        direct: set[tuple[str, str]] = set()
-        indirect: set[tuple[str, str]] = set()
-        for sense, parents in self.parents.items():
-            for above in ancestors(self.parents, [sense]) if words.get(sense) else ():
-                pairs = [(x, y) for x in words[sense] for y in words.get(above, [])[:1] if x != y]
-                (direct if above in parents else indirect).update(pairs)
-        return sorted(direct), sorted(indirect - direct)
-
     def merged(self, other: "Thesaurus") -> "Thesaurus":
         """This with `other` on top: a word here that is above something leads on to that word's hypernyms there."""
         edges = [(f"0{x}", f"0{y}") for x, up in self.parents.items() for y in up]
@@ -98,9 +85,11 @@ class Thesaurus:
 def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
     """Tongyici Cilin, extended: a code and its words on each line. A code's prefixes are the levels above it.
 
-    An upper level is named by the first words of its line, or, where the file has none, of its first synonym set.
+    The fourth level is named by its first word. A heading above that names a class only if its words are synonyms:
+    most list what lies below them, as 鸡 鸭 鹅 and 多 少 do, and a duck is no kind of chicken.
     """
     words: dict[str, list[str]] = {}
+    headings: dict[str, list[str]] = {}
     edges: list[tuple[str, str]] = []
     for number, line in enumerate(read_lines(path, encoding), 1):
         if not line.strip():
@@ -110,10 +99,18 @@ def read_cilin(path: StrPath, encoding: str | None = None) -> Thesaurus:
         if not (match := _CILIN_CODE.fullmatch(code)):
             raise DataError(f"{path}, line {number}: {code[:20]!r} is not a Cilin code such as Aa01A01=")
         levels = [code[: match.end(group)] for group in range(1, 6) if match[group]]
-        words[code] = names if match[5] else [name.split("-")[0] for name in names[: 1 if match[4] else 2]]
         edges += zip(levels[1:], levels, strict=False)
-        for level in levels[2:-1]:
-            words.setdefault(level, names[:1])
+        if match[5]:
+            words[code] = names
+            words.setdefault(levels[-2], names[:1])
+        elif match[4]:
+            words[code] = names[:1]
+        else:
+            headings[code] = [name.split("-")[0] for name in names]
+    synsets = parents_of((name, code) for code, names in words.items() if code.endswith("=") for name in names)
+    for code, names in headings.items():
+        if len(names) == 1 or any(set(names) <= set(words[own]) for name in names[:1] for own in synsets.get(name, [])):
+            words[code] = names
     return Thesaurus(edges, words)
 
 

@@ -1,18 +1,18 @@
 """The baseline that every supervised scorer must beat, and a threshold tuned for any scorer."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lexarbor.corpora.hypernymy import Labelled
+from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.hierarchy.metrics import best_threshold
 from lexarbor.hierarchy.protocol import PairScorer, TermPair
 from lexarbor.hierarchy.terms import Term
 
 
-def as_terms(pairs: Labelled) -> list[TermPair]:
+def as_terms(pairs: Iterable[Pair]) -> list[TermPair]:
     return [(Term(x), Term(y)) for x, y in pairs]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from lexarbor.corpora.hypernymy import Pair
 from lexarbor.hierarchy.metrics import curve
 from lexarbor.papers.fu.projection import cluster_offsets
-from lexarbor.papers.fu.vectors import WordVectors
+from lexarbor.papers.fu.vectors import Vectors, pair_vectors
 from lexarbor.records import atomic_file
 
 POINTS, CLUSTERS = 1200, 10
@@ -27,18 +27,18 @@ def _save(axes: Any, path: Path) -> None:
 
     import matplotlib
 
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)
     # Text stays text, so the viewer's fonts draw the Chinese that matplotlib's own lack.
     with atomic_file(path) as partial, matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         axes.figure.savefig(partial, format="svg", metadata={"Date": None})
 
 
-def plot_offsets(vectors: WordVectors, pairs: Sequence[Pair], path: Path) -> None:
+def plot_offsets(vectors: Vectors, pairs: Sequence[Pair], path: Path) -> None:
     """The offsets y − x of a sample of `pairs`, by t-SNE, with each cluster named by its commonest hypernyms."""
     from sklearn.manifold import TSNE
 
-    covered, x, y = vectors.pairs(pairs)
+    covered, x, y = pair_vectors(vectors, pairs)
     hypernyms, cluster = np.array([y for _, y in pairs])[covered], cluster_offsets(y - x, CLUSTERS)
     shown = np.random.default_rng(0).permutation(len(x))[:POINTS]
     points = TSNE(perplexity=min(30, len(shown) - 1), max_iter=400, random_state=0).fit_transform((y - x)[shown])
@@ -56,7 +56,7 @@ def plot_curves(scores: Mapping[str, np.ndarray], labels: np.ndarray, title: str
         precision, recall, thresholds = curve(values, labels)
         kept = np.flatnonzero(thresholds > 0)
         kept = kept[:: max(1, len(kept) // 300)]
-        style = "o" if len(kept) < 3 else "-" if number < 10 else "--"
+        style = "o" if len(kept) < 3 else ("-", "--", ":")[number // 10 % 3]  # there are ten colours
         axes.plot(recall[kept], precision[kept], style, label=name)
     axes.set(xlabel="recall", ylabel="precision", xlim=(0, 1), ylim=(0, 1.02))
     _save(axes, path)

@@ -1,10 +1,12 @@
 """Word vectors: skip-gram (Mikolov et al. 2013) from a corpus, or a file in word2vec's format."""
 
+import json
 import lzma
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -12,8 +14,22 @@ from lexarbor.errors import DataError, UsageError, require
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.papers.fu.corpus import Corpus
+from lexarbor.papers.fu.encoded import BUNDLED, EncodedWords
 from lexarbor.records import StrPath, read_lines
 from lexarbor.records.files import encoding_of
+
+SMALL_CORPUS = 100_000
+"""Tokens. Up to this, skip-gram keeps every word and every token."""
+
+
+class Vectors(Protocol):
+    def __contains__(self, word: str) -> bool: ...
+
+    def lookup(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's row, or -1, and the matrix of unit vectors that has those rows."""
+
+    def save(self, folder: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:
+        """Write any files of its own, and give the arrays and settings that go with the projection's."""
 
 
 class WordVectors:
@@ -23,22 +39,39 @@ class WordVectors:
         self.words, self.matrix = list(words), unit(matrix.astype(np.float32))
         self._index = {spelling(word): i for i, word in reversed(list(enumerate(words)))}
 
-    def rows(self, names: Sequence[str]) -> np.ndarray:
-        """-1 for a word with no vector."""
-        return np.array([self._index.get(spelling(name), -1) for name in names], int)
+    def __contains__(self, word: str) -> bool:
+        return spelling(word) in self._index
 
-    def pairs(self, pairs: Sequence[tuple[str, str]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Which pairs have both vectors, and those pairs' x and y."""
-        x, y = self.rows([x for x, _ in pairs]), self.rows([y for _, y in pairs])
-        covered = (x >= 0) & (y >= 0)
-        return covered, self.matrix[x[covered]], self.matrix[y[covered]]
+    def lookup(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        return np.array([self._index.get(spelling(word), -1) for word in words], int), self.matrix
+
+    def save(self, folder: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:
+        (folder / "words.json").write_text(json.dumps(self.words, ensure_ascii=False), encoding="utf-8")
+        return {"vectors": self.matrix}, {}
+
+    @classmethod
+    def load(cls, folder: Path, arrays: dict[str, np.ndarray]) -> "WordVectors":
+        return cls(json.loads((folder / "words.json").read_text(encoding="utf-8")), arrays["vectors"])
+
+
+def pair_vectors(vectors: Vectors, pairs: Sequence[tuple[str, str]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which pairs have both vectors, and those pairs' x and y."""
+    rows, matrix = vectors.lookup([word for pair in pairs for word in pair])
+    x, y = rows[::2], rows[1::2]
+    covered = (x >= 0) & (y >= 0)
+    return covered, matrix[x[covered]], matrix[y[covered]]
+
+
+def open_vectors(source: StrPath, words: Iterable[str], encoding: str | None = None) -> Vectors:
+    """A file's vectors, or for "bundled" an encoder's, on the principal axes of `words`."""
+    return EncodedWords.fit(words) if source == BUNDLED else read_vectors(source, encoding)
 
 
 def skip_gram(corpus: Corpus, size: int = 100, epochs: int = 3, seed: int = 0, threads: int = 1) -> WordVectors:
     """Only with one thread does `seed` fix the result."""
     from gensim.models import Word2Vec
 
-    least = 3 if len(corpus.ids) > 100_000 else 1
+    least = 3 if len(corpus.ids) > SMALL_CORPUS else 1
     model = Word2Vec(
         vector_size=size, sg=1, min_count=least, sample=1e-4 if least > 1 else 0, seed=seed, workers=threads
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from lexarbor.datasets import dataset_dir
+from lexarbor.corpora import texts
 from lexarbor.errors import DataError
 from lexarbor.records import StrPath, read_lines
 
@@ -12,7 +12,6 @@ Split = Literal["train", "valid", "test"]
 
 DAYS = {"train": range(1, 21), "valid": range(21, 25), "test": range(25, 32)}
 _KINDS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
-_ITEM = re.compile(r"(\[?)(\S+?)/([A-Za-z]+)(?:\]([A-Za-z]+))?(?=\s|$)")
 _LABEL = re.compile(r"O|[BIMELSU]-\S+")
 
 
@@ -63,11 +62,11 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> list[Sentence]:
     return [Sentence(tokens, _as_bio(labels)) for tokens, labels in sentences if tokens]
 
 
-def _paragraph(text: str) -> Iterator[Sentence]:
+def _sentences(paragraph: Sequence[texts.TaggedWord]) -> Iterator[Sentence]:
     tokens: list[str] = []
     labels: list[str] = []
     opened = None
-    for bracket, token, tag, closing in _ITEM.findall(text):
+    for bracket, token, tag, closing in paragraph:
         if bracket:
             opened = len(tokens)
         given_name = tag == "nr" and labels[-1:] == ["B-PER"] and len(tokens[-1]) <= 2  # a surname is a token apart
@@ -86,8 +85,4 @@ def _paragraph(text: str) -> Iterator[Sentence]:
 
 def peoples_daily(split: Split, data: StrPath | None = None) -> list[Sentence]:
     """People, places and organisations in some days of January 1998. Of nested names, the outermost counts."""
-    sentences: list[Sentence] = []
-    for line in read_lines(dataset_dir("peoples-daily", data) / "199801.txt.xz", "gb18030"):
-        if (paragraph := re.match(r"\s*199801(\d\d)\S*(.*)", line)) and int(paragraph[1]) in DAYS[split]:
-            sentences += _paragraph(paragraph[2])
-    return sentences
+    return [found for day, words in texts.peoples_daily(data) if day in DAYS[split] for found in _sentences(words)]
