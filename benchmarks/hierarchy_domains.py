@@ -7,7 +7,6 @@ The taxonomies and pairs are in hierarchy_domains.toml. The names of the last ro
 
 import argparse
 import random
-import re
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -15,17 +14,17 @@ from pathlib import Path
 import numpy as np
 
 from lexarbor.cli.common import print_table
-from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy import PairScorer, Taxonomy, Term, build, load
 from lexarbor.hierarchy.evaluation.baselines import RememberedHypernyms, as_terms
 from lexarbor.hierarchy.evaluation.graphs import head_word, head_word_edges
 from lexarbor.hierarchy.metrics import average_precision, decision_scores, overlap
 from lexarbor.hierarchy.terms import spelling
-from lexarbor.records import read_lines
+from lexarbor.senses import ner
+from lexarbor.senses.ner.data import spans
 
 CHECKS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 FOLDS, NAMES = 5, 300
-KINDS = {"nr": "人物", "ns": "地点", "nt": "组织机构"}
+KINDS = {"PER": "人物", "LOC": "地点", "ORG": "组织机构"}
 
 
 def outline_edges(text: str) -> list[tuple[Term, Term]]:
@@ -63,11 +62,14 @@ def tagged_pairs(text: str) -> dict[tuple[str, str], bool]:
 
 def newspaper_pairs(data: str | None) -> dict[tuple[str, str], bool]:
     """Names of people, places and organisations, each with its own kind and with one of the other two."""
-    text = "\n".join(read_lines(dataset_dir("peoples-daily", data) / "199801.txt.xz", "gb18030"))
-    found = {"nr": r" (\w/nr +\w+)/nr", "ns": r" (\w\w+)/ns", "nt": r"\[([^][]+)\]nt"}
+    found: dict[str, set[str]] = {kind: set() for kind in KINDS}
+    for tokens, labels in ner.peoples_daily("train", data):
+        for start, end, kind in spans(labels):
+            if len(name := "".join(tokens[start:end])) > 1:
+                found[kind].add(name)
     rng, labelled = random.Random(0), {}
-    for tag, pattern in found.items():
-        for name in rng.sample(sorted({re.sub(r"/\w+| ", "", name) for name in re.findall(pattern, text)}), NAMES):
+    for tag, names in found.items():
+        for name in rng.sample(sorted(names), NAMES):
             other = rng.choice([kind for key, kind in KINDS.items() if key != tag])
             labelled |= {(name, KINDS[tag]): True, (name, other): False}
     return labelled

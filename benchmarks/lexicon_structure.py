@@ -10,11 +10,11 @@ import json
 from collections import Counter, defaultdict
 
 import numpy as np
-from python_calamine import CalamineWorkbook
 from scipy.stats import spearmanr
 
 from lexarbor import sememes
 from lexarbor.cli.common import print_table
+from lexarbor.corpora.judgements import RATED_PAIRS, read_pairs
 from lexarbor.datasets import dataset_dir
 from lexarbor.errors import DataError
 from lexarbor.lexicon.similarity import TreeIndex, TreeSimilarity
@@ -109,13 +109,7 @@ def disambiguation(gold, ways):
 def main():
     predictor, folder = sememes.load(), dataset_dir("similarity")
     ways = list(measures(predictor))
-    sheet = CalamineWorkbook.from_path(folder / "polysemous-wordsim-v3.xls").get_sheet_by_index(
-        0, load_merged_cells=False
-    )
-    sets = {
-        "wordsim-240": [(a, b, float(r)) for a, b, r in map(str.split, read_lines(folder / "wordsim-240.txt"))],
-        "polysemous": [(row[1], row[2], row[3]) for row in sheet.to_python()[1:] if row[1]],
-    }
+    sets = {name: read_pairs(folder / RATED_PAIRS[name]) for name in ("wordsim-240", "polysemous")}
     trees = {example.entry.id: example.tree for split in ("train", "valid", "test") for example in babelsememe(split)}
     gold, predicted = defaultdict(list), defaultdict(list)
     for line in read_lines(dataset_dir("chinese-open-wordnet") / "wn-data-cmn.tab"):

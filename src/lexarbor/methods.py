@@ -1,6 +1,6 @@
-"""The code that opens a model folder of each published method.
+"""The code of each published method, by the name that options and model folders give it.
 
-A part's `load` opens these folders too, and imports nothing from `papers`: it looks the folder's method up here.
+The three parts take these names from their users, and import nothing from `papers`: they look the name up here.
 """
 
 from pathlib import Path
@@ -12,9 +12,21 @@ from lexarbor.errors import DataError
 _OPENERS = {
     "projection": "lexarbor.papers.fu.projection:Projection.load",
 }
+_STEPS = {
+    "affinity": "lexarbor.papers.guo.induction:induce",
+    "rnnlm": "lexarbor.papers.guo.rnnlm:fit_vectors",
+    "greedy": "lexarbor.papers.guo.rnnlm:tag_greedily",
+    "beam": "lexarbor.papers.guo.rnnlm:tag_with_beam",
+    "prototypes": "lexarbor.papers.guo.prototypes:prototypes",
+}
 
 
 def open_model(method: object, folder: Path, *arguments: Any) -> Any:
     if not (opener := _OPENERS.get(str(method))):
         raise DataError(f"{folder}: its method, {method!r}, is not one that this lexarbor knows")
     return resolve_name(opener)(folder, *arguments)
+
+
+def published_step(name: str) -> Any:
+    """The function that takes the place of one step of a part's default method."""
+    return resolve_name(_STEPS[name])

@@ -12,9 +12,9 @@ import pytest
 
 from lexarbor import datasets
 from lexarbor.corpora import hypernymy
+from lexarbor.corpora.judgements import read_in_context
 from lexarbor.errors import DataError, UsageError
 from lexarbor.senses import ner
-from lexarbor.senses.evaluation import read_in_context
 
 
 def zipped(files):

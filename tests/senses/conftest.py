@@ -3,7 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from lexarbor.senses import SLIDES, Bitext, train
+from lexarbor.papers.guo import SLIDES
+from lexarbor.senses import Bitext, train
 
 # A made-up language pair in which 制服 and 花 have two senses each, and the rest have one.
 *TOPICS, COMMON = (

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lexarbor.corpora.judgements import RatedPair
 from lexarbor.errors import DataError, UsageError
 from lexarbor.senses import SenseModel, evaluation, similarity_file
 from lexarbor.senses.plot import plot_senses
@@ -80,7 +81,7 @@ def test_a_pair_with_no_vector_takes_the_median(model):
         [("花", "钱"), ("花", "警察"), ("钱", "钱"), ("树", "他")], key=lambda pair: model.similarity(*pair)
     )
     ordered.insert(2, ("花", "恐龙"))
-    scores = evaluation.correlations(model, [evaluation.RatedPair(*pair, rank) for rank, pair in enumerate(ordered)])
+    scores = evaluation.correlations(model, [RatedPair(*pair, rank) for rank, pair in enumerate(ordered)])
     assert (scores.max_rho, scores.max_tau, scores.covered) == pytest.approx((100, 100, 4))
 
 
@@ -115,7 +116,7 @@ def test_commands_from_training_to_evaluation(cli, corpus, tmp_path):
 
 
 def test_looking_up_needs_no_extra(model):
-    script = "import sys, lexarbor.senses as s; m = s.SenseModel(sys.argv[1])\n"
+    script = "import sys, lexarbor.senses as s; m = s.load(sys.argv[1])\n"
     script += "m.senses('花'); m.tag([['花']]); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script, model.folder], capture_output=True, check=True

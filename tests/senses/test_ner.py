@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from lexarbor.errors import DataError
+from lexarbor.papers.guo.ner import compare, entity_counts, f_score, gain_interval
 from lexarbor.senses import ner
 from lexarbor.senses.ner.data import spans
-from lexarbor.senses.ner.scores import entity_counts, f_score, gain_interval
 
 
 def labelled(*words):
@@ -50,9 +50,9 @@ def test_the_interval_holds_zero_only_for_a_chance_gain():
 
 
 def test_vectors_find_an_entity_that_training_never_saw(slides_model, model):
-    results = {found.system: found for found in ner.compare(model, TRAINING, UNSEEN, ner.Settings(dense=True))}
+    results = {found.system: found for found in compare(model, TRAINING, UNSEEN, ner.Settings(dense=True))}
     assert results["baseline"].f == 0 and results["senses (context)"].gain == 100
-    systems = [found.system for found in ner.compare(slides_model, TRAINING, TRAINING)]
+    systems = [found.system for found in compare(slides_model, TRAINING, TRAINING)]
     assert systems == ["baseline", "single vectors", "senses (greedy)", "senses (beam)", "senses (context)"]
 
 

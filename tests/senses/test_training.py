@@ -7,7 +7,9 @@ from scipy import sparse
 from scipy.special import logsumexp
 
 from lexarbor.errors import DataError, UsageError
-from lexarbor.senses import Bitext, Options, induction, rnnlm, space, synonyms, train, training, vectors
+from lexarbor.papers.guo import induction as published
+from lexarbor.papers.guo import rnnlm
+from lexarbor.senses import Bitext, Options, induction, space, synonyms, train, training, vectors
 from lexarbor.senses.arrays import unit
 from lexarbor.senses.corpus import Text
 
@@ -30,6 +32,21 @@ def test_the_slides_method_finds_them_too(slides_model):
     assert_finds_the_senses(slides_model)
     assert slides_model.table().vectors.shape[1] == 50
     assert len(slides_model.table("prototypes").of(slides_model.number("钱"))) == 3
+
+
+def test_the_published_threshold_holds_in_both_directions():
+    linked = sparse.csr_array(np.array([[500, 4, 0], [0, 0, 3], [0, 0, 900]], "f4"))
+    assert published.likely_translations(linked, 0.01).toarray().tolist() == [[500, 0, 0], [0, 0, 0], [0, 0, 900]]
+
+
+def test_the_published_senses_have_a_translation_as_their_exemplar():
+    angles = np.array([0, 0.2, 0.5, 2, 2.2, 2.3])
+    vectors = np.column_stack([np.cos(angles), np.sin(angles)]).astype("f4")
+    source, target = (Text(list(words), [], np.zeros(0), np.zeros(0)) for words in ("花", "abcdef"))
+    linked = sparse.csr_array(np.array([[5, 5, 5, 9, 9, 9]], "f4"))
+    inventory = published.induce(linked, source, target, space.Space(vectors[:1], vectors, None), Options())
+    assert inventory.translations.toarray().tolist() == [[0, 0, 0, 9, 9, 9], [5, 5, 5, 0, 0, 0]]
+    assert inventory.exemplars == pytest.approx(vectors[[4, 1]], abs=1e-6)
 
 
 def test_skipgram_separates_the_senses(corpus, tmp_path):
@@ -102,8 +119,9 @@ def test_nothing_is_done_for_unequal_files_or_to_someone_elses_folder(corpus, tm
 
 def test_projection_by_link_then_nearest_sense_then_first_sense():
     source = Text(["花", "rare"], [], np.array([0, 0, 0, 1]), np.array([0, 4]))
-    inventory = induction.Inventory(np.array([0, 2]), sparse.csr_array(np.array([[9, 0, 0], [0, 5, 0]], "f4")))
     targets = space.Space(None, np.array([[1, 0], [0, 1], [0.1, 0.9]], "f4"), None)
+    kept = sparse.csr_array(np.array([[9, 5, 0]], "f4"))
+    inventory = induction.inventory_of(kept, np.array([0, 1]), kept.data, targets)
     senses, sure = induction.project(source, np.array([1, 2, -1, 0]), inventory, targets)
     assert (senses.tolist(), sure.tolist()) == ([1, 1, 0, -1], [True, False, False, False])
 
@@ -157,12 +175,12 @@ def test_words_that_translate_the_same_words_are_synonyms():
 def test_each_sense_leans_on_the_kin_that_is_nearest_to_it():
     source = Text(["花", "鲜花", "花费", "树"], [], np.zeros(0), np.zeros(0))
     before = unit(np.array([[2, 0, 0, 3], [0, 2, 0, 3], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]], "f4"))
-    after = vectors.spelled(before, vectors.Tagging(np.array([0, 2, 3, 4, 5]), np.arange(5)), source)
+    after = vectors.smoothed_by_morphemes(before, vectors.Tagging(np.array([0, 2, 3, 4, 5]), np.arange(5)), source)
     assert after[0, 0] > 0.8 > 0.05 > after[0, 1] and after[1, 1] > 0.8 > 0.05 > after[1, 0]
     assert after[4] == pytest.approx(before[4])
 
 
 def test_a_sense_with_no_kin_near_it_stays_where_it_is():
     source, before = Text(["花", "鲜花"], [], np.zeros(0), np.zeros(0)), np.array([[1, 0], [0, 1], [1, 0]], "f4")
-    after = vectors.spelled(before, vectors.Tagging(np.array([0, 2, 3]), np.arange(3)), source)
+    after = vectors.smoothed_by_morphemes(before, vectors.Tagging(np.array([0, 2, 3]), np.arange(3)), source)
     assert after == pytest.approx(before, abs=1e-3)

@@ -123,8 +123,9 @@ def train(
 ) -> None:
     """Find the senses of the source language's words. The same command resumes a run that was stopped."""
     from lexarbor import senses
+    from lexarbor.papers.guo import SLIDES
 
-    base = senses.SLIDES if slides else senses.Options()
+    base = SLIDES if slides else senses.Options()
     options = senses.Options(
         clustering=clustering or base.clustering,
         vectors=vectors or base.vectors,
@@ -159,9 +160,9 @@ def show(
     as_json: Annotated[bool, typer.Option("--json", help="A JSON object a sense.")] = False,
 ) -> None:
     """A word's senses, with their translations, counts, neighbours and examples."""
-    from lexarbor.senses import SenseModel
+    from lexarbor.senses import load
 
-    opened = SenseModel(model)
+    opened = load(model)
     if word not in opened:
         near = ", ".join(opened.suggestions(word))
         raise DataError(f"{word} is not in the model's vocabulary" + (f". Near spellings: {near}" if near else ""))
@@ -229,9 +230,9 @@ def export(
     table: Annotated[Literal["senses", "single", "prototypes"], typer.Option(help="Which vectors.")] = "senses",
 ) -> None:
     """Write the vectors in word2vec's text format, keyed by tag."""
-    from lexarbor.senses import SenseModel
+    from lexarbor.senses import load
 
-    SenseModel(model).export(output, table)
+    load(model).export(output, table)
 
 
 @app.command()
@@ -244,11 +245,11 @@ def evaluate(
     encoding: Encoding = None,
 ) -> None:
     """Print similarity, neighbour and word-in-context tables. With no files, on the public Chinese sets."""
-    from lexarbor.senses import SenseModel
-    from lexarbor.senses.evaluation import report
+    from lexarbor.papers.guo.tables import report
+    from lexarbor.senses import load
 
     rated = list(map(Inputs(encoding, column, *pairs or ()).file, pairs or ()))
-    for number, table in enumerate(report(SenseModel(model), rated, wic, data)):
+    for number, table in enumerate(report(load(model), rated, wic, data)):
         print_table(table.header, table.rows, "\n" * bool(number) + table.title, digits=1)
 
 
@@ -266,10 +267,10 @@ def ner_train(
 ) -> None:
     """Train a CRF on --input, or else on People's Daily."""
     from lexarbor.model_output import check_model_output
-    from lexarbor.senses import SenseModel, ner
+    from lexarbor.senses import load, ner
 
     check_model_output(output, ner.crf.KIND, [input])
-    senses, settings = SenseModel(model), ner.Settings(features, tagger, dense, iterations)
+    senses, settings = load(model), ner.Settings(features, tagger, dense, iterations)
     labelled = Inputs(encoding, None, input).optional(input)
     sentences = ner.read_labelled(labelled) if labelled else ner.peoples_daily("train", data)
     ner.train(senses, sentences, output, settings, inputs=[input], progress=progress)
@@ -286,9 +287,9 @@ def ner_tag(
     encoding: Encoding = None,
 ) -> None:
     """Add tokens, labels and entities to rows with text."""
-    from lexarbor.senses import SenseModel, ner
+    from lexarbor.senses import load, ner
 
-    recogniser = ner.Recogniser(model, SenseModel(senses) if senses else None)
+    recogniser = ner.Recogniser(model, load(senses) if senses else None)
     with progress("tagging") as advance:
         rows = only_input(input, encoding, column)
         summary = ner.tag_file(recogniser, rows, output, tokenized=tokenized, progress=advance)
@@ -307,14 +308,15 @@ def ner_evaluate(
     encoding: Encoding = None,
 ) -> None:
     """Train CRFs with no vectors, single vectors and senses, and compare them. With no files, on People's Daily."""
-    from lexarbor.senses import SenseModel, ner
+    from lexarbor.papers.guo.ner import compare
+    from lexarbor.senses import load, ner
 
     if bool(train) != bool(test):
         raise UsageError("--train and --test go together")
-    files, senses = Inputs(encoding, None, train, test), SenseModel(model)
+    files, senses = Inputs(encoding, None, train, test), load(model)
     training = ner.read_labelled(files.file(train)) if train else ner.peoples_daily("train", data)
     held_out = ner.read_labelled(files.file(test)) if test else ner.peoples_daily(split, data)
-    results = ner.compare(senses, training, held_out, ner.Settings(dense=dense, iterations=iterations), progress)
+    results = compare(senses, training, held_out, ner.Settings(dense=dense, iterations=iterations), progress)
     rows = [(r.system, r.precision, r.recall, r.f, r.gain, "{:+.2f} to {:+.2f}".format(*r.interval)) for r in results]
     print_table(("system", "P", "R", "F", "gain", "95% interval"), rows, "Named entities")
     accuracies = [(result.system, result.polysemous, result.monosemous) for result in results]

@@ -1,6 +1,6 @@
-"""Word senses from bilingual text (Guo et al. 2014): induce them, look them up, and tag new text with them.
+"""Word senses from bilingual text: induce them, look them up, and tag new text with them.
 
-model = train(Bitext("corpus.zh", "corpus.en"), "model")  # later: SenseModel("model")
+model = train(Bitext("corpus.zh", "corpus.en"), "model")  # later: load("model")
 model.senses("制服")  # [Sense(tag="制服#1", word, count, translations, neighbours, examples), ...]
 model.similarity("制服", "军装")  # Similarity(max_sim, avg_sim), or None
 model.tag(["警察制服了小偷"])  # [Tagged(tokens, senses)]
@@ -9,11 +9,10 @@ model.tag(["警察制服了小偷"])  # [Tagged(tokens, senses)]
 from lexarbor.senses.alignment.files import align_files, alignment_error
 from lexarbor.senses.bitext import Bitext
 from lexarbor.senses.jobs import similarity_file, tag_file, train
-from lexarbor.senses.model import Example, Neighbour, Sense, SenseModel, Similarity, Tagged, Translation
-from lexarbor.senses.options import SLIDES, Options
+from lexarbor.senses.model import Example, Neighbour, Sense, SenseModel, Similarity, Tagged, Translation, load
+from lexarbor.senses.options import Options
 
 __all__ = [
-    "SLIDES",
     "Bitext",
     "Example",
     "Neighbour",
@@ -25,6 +24,7 @@ __all__ = [
     "Translation",
     "align_files",
     "alignment_error",
+    "load",
     "similarity_file",
     "tag_file",
     "train",

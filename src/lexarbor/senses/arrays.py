@@ -9,6 +9,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, 1e-9)
 
 
+def principal_axes(rows: np.ndarray, dimensions: int) -> np.ndarray:
+    """The leading right singular vectors, as columns: of centred rows, PCA. scikit-learn takes a second to import."""
+    return np.linalg.eigh(rows.T @ rows)[1][:, ::-1][:, :dimensions].copy()
+
+
 def starts_of(sizes: np.ndarray) -> np.ndarray:
     """Where each of some groups begins, laid end to end, and last where they end."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])

@@ -12,9 +12,12 @@ _OFFSETS = np.array([side * distance for distance in range(1, WINDOW + 1) for si
 NEAR = 4
 """The closest words also count as themselves, through a table of hashed (sense, place, word) weights."""
 _NEARNESS = (np.abs(_OFFSETS) ** -0.8).astype(np.float32)
+"""A word's weight in the topic of a window falls with its distance."""
+SYNTAX_WEIGHT = np.float32(0.35)
+"""Of the two words beside a token, where the topic has one."""
 
 
-class Reader(NamedTuple):
+class ContextFeatures(NamedTuple):
     """Turns a token's surroundings into features. Each table's last row stands for an unknown word, or for none."""
 
     topic: np.ndarray
@@ -31,7 +34,7 @@ class Reader(NamedTuple):
         window = (np.broadcast_to(_NEARNESS, around.shape)[others], around[others], starts_of(others.sum(axis=1)))
         topic = unit(sparse.csr_array(window, shape=(len(tokens), len(self.topic))) @ self.topic)
         near = np.where(known[:, :NEAR], around[:, :NEAR], -1)
-        beside = self.syntax[near[:, :2]].reshape(len(tokens), -1) * np.float32(0.35)
+        beside = self.syntax[near[:, :2]].reshape(len(tokens), -1) * SYNTAX_WEIGHT
         near[~inside[:, :NEAR]] = -2  # the line's edge
         return np.hstack([topic, beside, np.ones((len(tokens), 1), dtype=np.float32)]), near
 
@@ -42,7 +45,7 @@ def collocation_keys(near: np.ndarray) -> np.ndarray:
 
 
 class ContextTagger(NamedTuple):
-    reader: Reader
+    context: ContextFeatures
     weights: np.ndarray
     """A row for each sense of a word that has several."""
     collocations: np.ndarray
@@ -54,7 +57,7 @@ class ContextTagger(NamedTuple):
         first = weight_rows(sizes)
         doubtful = np.flatnonzero((words >= 0) & (sizes[words] > 1))
         for tokens in np.array_split(doubtful, len(doubtful) // 4096 + 1) if len(doubtful) else ():
-            features, near = self.reader.read(words, starts, tokens)
+            features, near = self.context.read(words, starts, tokens)
             spans = starts_of(sizes[words[tokens]])
             token = owners(spans)
             choice = np.arange(spans[-1]) - spans[token]

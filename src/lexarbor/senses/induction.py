@@ -1,6 +1,5 @@
-"""Senses as clusters of a word's translations, and their projection onto the source text (Guo et al. 2014)."""
+"""Senses as clusters of a word's translations, and their projection onto the source text."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from lexarbor.senses.arrays import owners, starts_of, unit
 from lexarbor.senses.corpus import Text, first_rows
-from lexarbor.senses.options import Clustering
+from lexarbor.senses.options import Options
 from lexarbor.senses.space import Space
 from lexarbor.senses.tokens import is_word
 
@@ -19,6 +18,19 @@ SAME_SENSE = 0.26
 """The mean similarity at which two groups of translations are one sense."""
 LEAST_SHARE = 0.02
 """Of a word's translated uses, for a sense to be kept."""
+LEAST_USES, FREE_SENSES = 4, 5
+"""After a word's first few senses, one also needs this many uses."""
+BACKWARD_SHARES, BACKWARD_SHARE = {0.4: 0, 0.1: 0.05}, 0.4
+"""The share of the threshold that p(source | target) must reach, from each p(target | source), and below them all.
+
+The likelier a translation, the less it matters that it has commoner sources: 医师 is "doctor" all the same.
+"""
+OTHER_SOURCES_WEIGHT, TRUSTED_LINKS = 0.45, 10
+"""What else two translations translate counts for nearly half of their similarity, given this many such links."""
+NOISY_COUNT = 30
+"""At this many uses, half of a word's vector is taken to be noise."""
+STEM, ENDING, SHARED_SOURCES, SHARED_SHARE = 3, 4, 3, 0.12
+"""Forms of one word: the shortest stem and the longest ending, or else the number and share of common sources."""
 
 
 class Inventory(NamedTuple):
@@ -27,37 +39,45 @@ class Inventory(NamedTuple):
     starts: np.ndarray
     translations: sparse.csr_array
     """Sense by target word: how often that translation was seen."""
+    exemplars: np.ndarray
+    """A target-language vector for each sense."""
 
 
-def kept_translations(linked: sparse.csr_array, source: Text, target: Text, threshold: float) -> sparse.csr_array:
+def of_words(counts: sparse.csr_array, source: Text, target: Text) -> sparse.csr_array:
+    """Without the links of punctuation and numbers."""
+    pairs = counts.tocoo()
+    sources, targets = (np.array([is_word(word) for word in text.words]) for text in (source, target))
+    kept = sources[pairs.row] & targets[pairs.col]
+    return sparse.csr_array((pairs.data[kept], (pairs.row[kept], pairs.col[kept])), shape=counts.shape)
+
+
+def kept_translations(linked: sparse.csr_array, target: Text, threshold: float) -> sparse.csr_array:
     """The counts of the translations whose probability is high enough in both directions."""
     pairs = linked.tocoo()
     forward, backward = pairs.data / linked.sum(axis=1)[pairs.row], pairs.data / target.counts[pairs.col]
-    words = [np.array([is_word(word) for word in text.words]) for text in (source, target)]
-    # The likelier a translation, the less it matters that it has commoner sources: 医师 is "doctor" all the same.
-    needed = threshold * np.select([forward >= 0.4, forward >= 0.1], [0, 0.05], 0.4)
-    kept = (forward >= threshold) & (backward >= needed) & words[0][pairs.row] & words[1][pairs.col]
+    shares = np.select([forward >= least for least in BACKWARD_SHARES], list(BACKWARD_SHARES.values()), BACKWARD_SHARE)
+    kept = (forward >= threshold) & (backward >= threshold * shares)
     kept &= (pairs.data > 1) | (linked.sum(axis=1)[pairs.row] > 2)  # one link of one or two is no evidence
     return sparse.csr_array((pairs.data[kept], (pairs.row[kept], pairs.col[kept])), shape=linked.shape)
 
 
 class _Forms:
-    """Tells the forms of one target word, in any language that inflects at the end."""
+    """Recognises the forms of one target word, in any language that inflects at the end."""
 
     def __init__(self, kept: sparse.csr_array, words: list[str]) -> None:
         self.words = words
         used = kept.sign()
         shared, sources = (used.T @ used).tocoo(), used.sum(axis=0)
-        often = (shared.data >= 3) & (shared.data >= 0.12 * np.sqrt(sources[shared.row] * sources[shared.col]))
+        often = shared.data >= (SHARED_SHARE * np.sqrt(sources[shared.row] * sources[shared.col])).clip(SHARED_SOURCES)
         self.together = set(zip(shared.row[often].tolist(), shared.col[often].tolist(), strict=True))
 
     def _alike(self, s: int, t: int) -> bool:
         """Two words differ only in a short ending ("spend", "spent"), or begin alike and translate the same words."""
         a, b = self.words[s], self.words[t]
-        if a[0] != b[0] or abs(len(a) - len(b)) > 4 or not (a + b).isalpha():
+        if a[0] != b[0] or abs(len(a) - len(b)) > ENDING or not (a + b).isalpha():
             return False
         stem = next((k for k, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-        regular = min(len(a), len(b)) - stem <= min(stem - 3, 3) and max(len(a), len(b)) - stem <= 4
+        regular = min(len(a), len(b)) - stem <= min(stem - STEM, ENDING - 1) and max(len(a), len(b)) - stem <= ENDING
         return regular or (s, t) in self.together  # "take", "took"
 
     def lemmas(self, words: list[int]) -> list[int]:
@@ -66,17 +86,6 @@ class _Forms:
         for n, word in enumerate(words):
             first.append(next((first[k] for k in range(n) if self._alike(words[k], word)), n))
         return first
-
-
-def affinity_clusters(similarity: np.ndarray, seed: int) -> np.ndarray:
-    """Affinity propagation, with the median similarity as every item's preference."""
-    from sklearn.cluster import affinity_propagation
-
-    if len(similarity) == 2:  # their one similarity would be its own median
-        return np.array([0, similarity[0, 1] < SAME_SENSE])
-    preference = np.median(squareform(similarity, checks=False)) + 0.02  # of three items, one ties with the median
-    with warnings.catch_warnings(action="ignore"):  # if it does not converge, all are given one label
-        return affinity_propagation(similarity, preference=preference, damping=0.7, random_state=seed)[1]
 
 
 def average_clusters(similarity: np.ndarray) -> np.ndarray:
@@ -94,7 +103,7 @@ class _Translations:
 
     def __init__(self, linked: sparse.csr_array, target: Text, space: Space) -> None:
         self.space = space
-        self.reliability = np.sqrt(np.maximum(target.counts / (target.counts + 30), 0.5))
+        self.reliability = np.sqrt(np.maximum(target.counts / (target.counts + NOISY_COUNT), 0.5))
         self.totals = np.maximum(linked.sum(axis=0), 1)
         self.sources = linked.T.tocsr().sqrt() @ space.source
 
@@ -103,37 +112,40 @@ class _Translations:
         vectors = self.space.target[translations]
         others = unit(self.sources[translations] - np.sqrt(counts)[:, None] * self.space.source[word])
         # One that translates nothing else has only its own vector to go by.
-        trust = np.clip((self.totals[translations] - counts) / 10, 0, 1)[:, None]
+        trust = np.clip((self.totals[translations] - counts) / TRUSTED_LINKS, 0, 1)[:, None]
         others = unit(trust * others + (1 - trust) * vectors)
-        similarity, reliability = 0.55 * vectors @ vectors.T + 0.45 * others @ others.T, self.reliability[translations]
+        similarity = (1 - OTHER_SOURCES_WEIGHT) * vectors @ vectors.T + OTHER_SOURCES_WEIGHT * others @ others.T
+        reliability = self.reliability[translations]
         # A rare word's vector is partly noise, which would make it a sense of its own (Spearman's attenuation).
         return np.minimum(similarity / np.outer(reliability, reliability), 1)
 
 
-def _ranked(labels: np.ndarray, counts: np.ndarray, fit: np.ndarray) -> np.ndarray:
-    """Each translation's sense, the most frequent first; -1 for a sense too slight to keep.
-
-    `fit` is how near a translation lies to the word, and settles ties.
-    """
+def by_frequency(labels: np.ndarray, counts: np.ndarray, fit: np.ndarray) -> np.ndarray:
+    """The clusters of a word's translations, numbered from the most frequent. Nearness to the word settles ties."""
     labels = np.unique(labels, return_inverse=True)[1]
-    sizes = np.bincount(labels, counts)
-    order = np.lexsort((-np.bincount(labels, counts * fit), -sizes))
-    rank = np.argsort(order)
-    slight = (sizes < LEAST_SHARE * sizes.sum()) | ((sizes < 4) & (rank >= 5))
-    return np.where(slight & (rank > 0), -1, rank)[labels]
+    return np.argsort(np.lexsort((-np.bincount(labels, counts * fit), -np.bincount(labels, counts))))[labels]
 
 
-def induce(
-    linked: sparse.csr_array,
-    source: Text,
-    target: Text,
-    space: Space,
-    clustering: Clustering,
-    threshold: float,
-    seed: int,
-) -> Inventory:
+def _without_rare(senses: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """-1 in the place of a sense that is too rare to keep."""
+    uses = np.bincount(senses, counts)[senses]
+    rare = (uses < LEAST_SHARE * counts.sum()) | ((uses < LEAST_USES) & (senses >= FREE_SENSES))
+    return np.where(rare & (senses > 0), -1, senses)
+
+
+def inventory_of(kept: sparse.csr_array, sense: np.ndarray, weight: np.ndarray, space: Space) -> Inventory:
+    """Each entry of `kept` has a `sense` within its word, or -1, and a `weight` in that sense's exemplar."""
+    sizes = np.ones(kept.shape[0], dtype=np.int64)
+    np.maximum.at(sizes, words := owners(kept.indptr), sense + 1)
+    starts, used = starts_of(sizes), sense >= 0
+    places, shape = ((starts[words] + sense)[used], kept.indices[used]), (starts[-1], kept.shape[1])
+    counts, weights = (sparse.csr_array((values[used], places), shape=shape) for values in (kept.data, weight))
+    return Inventory(starts, counts, unit(weights @ space.target))
+
+
+def induce(linked: sparse.csr_array, source: Text, target: Text, space: Space, options: Options) -> Inventory:
     """Cluster each word's translations. `linked` counts the links between source and target words."""
-    kept = kept_translations(linked, source, target, threshold)
+    kept = of_words(kept_translations(linked, target, options.threshold), source, target)
     compare, forms = _Translations(linked, target, space), _Forms(kept, target.words)
     sense = np.zeros(kept.nnz, dtype=np.int64)  # within its word, or -1 if the translation is dropped
     for word in np.flatnonzero(np.diff(kept.indptr) > 1).tolist():
@@ -144,25 +156,19 @@ def induce(
         similarity = compare.similarity(word, translations, counts)
         # The forms of one word are clustered as one item, which is the most frequent of them.
         lemmas, form_of = np.unique(forms.lemmas(translations.tolist()), return_inverse=True)
-        labels = np.zeros(1)
-        if len(lemmas) > 1:
-            similarity = similarity[np.ix_(lemmas, lemmas)]
-            labels = affinity_clusters(similarity, seed) if clustering == "affinity" else average_clusters(similarity)
-        sense[span] = _ranked(labels[form_of], counts, space.target[translations] @ space.source[word])
-    sizes = np.ones(kept.shape[0], dtype=np.int64)
-    np.maximum.at(sizes, words := owners(kept.indptr), sense + 1)
-    starts, used = starts_of(sizes), sense >= 0
-    entries = (kept.data[used], ((starts[words] + sense)[used], kept.indices[used]))
-    return Inventory(starts, sparse.csr_array(entries, shape=(starts[-1], kept.shape[1])))
+        labels = average_clusters(similarity[np.ix_(lemmas, lemmas)]) if len(lemmas) > 1 else np.zeros(1)
+        fit = space.target[translations] @ space.source[word]
+        sense[span] = _without_rare(by_frequency(labels[form_of], counts, fit), counts)
+    return inventory_of(kept, sense, np.sqrt(kept.data), space)
 
 
 def project(source: Text, best: np.ndarray, inventory: Inventory, space: Space) -> tuple[np.ndarray, np.ndarray]:
     """Each token's sense (-1 for a word too rare to have one), and whether a kept translation says so.
 
-    A token takes the sense of its best link; the nearest sense if that translation was not kept; and the most
-    frequent sense if it has no link.
+    A token takes the sense of its best link; that of the nearest exemplar if that translation was not kept; and the
+    most frequent sense if it has no link.
     """
-    starts, translations = inventory
+    starts, translations, exemplars = inventory
     words, width = len(starts) - 1, translations.shape[1]
     senses = first_rows(source, starts)
     sure = np.zeros(len(senses), dtype=bool)
@@ -170,7 +176,6 @@ def project(source: Text, best: np.ndarray, inventory: Inventory, space: Space) 
     pairs, pair_of = np.unique(source.tokens[tokens].astype(np.int64) * width + best[tokens], return_inverse=True)
     word, translation = np.divmod(pairs, width)
 
-    exemplars = unit(translations.sqrt() @ space.target)
     choice = starts[word]
     spans = np.searchsorted(word, np.arange(words + 1))
     for w in np.flatnonzero(np.diff(starts) > 1):

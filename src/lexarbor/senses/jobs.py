@@ -6,7 +6,7 @@ from functools import partial
 from lexarbor.errors import require
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows
 from lexarbor.senses.bitext import Bitext
-from lexarbor.senses.model import SenseModel, Similarity
+from lexarbor.senses.model import SenseModel, Similarity, load
 from lexarbor.senses.options import Options, Tagger
 from lexarbor.senses.progress import Progress, no_progress
 
@@ -26,22 +26,22 @@ def train(
     Finished stages wait in `OUTPUT.stages` until the end, so that the same call resumes a run that was stopped.
     """
     options = options or Options()
-    require("senses", "numba", *["sklearn"] * (options.clustering == "affinity"))
+    require("senses", "numba", *["sklearn"] * (options.clustering != "average"))
     if options.vectors == "skipgram":
         require("skipgram", "gensim")
     from lexarbor.senses.training import run_training
 
     run_training(bitext, output, options, links, threads, keep_stages, progress)
-    return SenseModel(output)
+    return load(output)
 
 
 def _comparer(model: StrPath) -> Callable[[list[tuple[str, str]]], list[Result]]:
-    compare, unknown = SenseModel(model).similarity, dict.fromkeys(Similarity._fields)
+    compare, unknown = load(model).similarity, dict.fromkeys(Similarity._fields)
     return lambda pairs: [found._asdict() if (found := compare(*pair)) else unknown for pair in pairs]
 
 
 def _tagger(model: StrPath, tagger: Tagger, beam: int) -> Callable[[list[str | list[str]]], list[Result]]:
-    tag = SenseModel(model).tag
+    tag = load(model).tag
     return lambda texts: [tagged._asdict() for tagged in tag(texts, tagger, beam)]
 
 
@@ -49,7 +49,7 @@ def similarity_file(
     model: StrPath, input: StrPath, output: StrPath, *, encoding: str | None = None, scheduler: str | None = None
 ) -> Summary:
     """Add `max_sim` and `avg_sim` to rows with `word1` and `word2`."""
-    opened = SenseModel(model)
+    opened = load(model)
     return process_rows(
         input,
         output,
@@ -82,7 +82,7 @@ def tag_file(
     progress: Callable[[int], object] | None = None,
 ) -> Summary:
     """Add `tokens` and `senses` to rows with `text`."""
-    opened = SenseModel(model)
+    opened = load(model)
     return process_rows(
         input,
         output,

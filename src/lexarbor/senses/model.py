@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexarbor.errors import DataError, UsageError, require
+from lexarbor.methods import published_step
 from lexarbor.models import find_model, read_config
 from lexarbor.records import StrPath, atomic_text
 from lexarbor.senses.arrays import owners, starts_of
@@ -212,10 +213,7 @@ class SenseModel:
         if tagger == "context":
             return self._context.tag(words, starts, self._starts)
         require("senses", "numba")
-        from lexarbor.senses import rnnlm
-
-        model = rnnlm.Network(*(self._arrays[f"rnnlm.{name}"] for name in rnnlm.Network._fields))
-        return rnnlm.tag(model, words, starts, self._starts, beam if tagger == "beam" else 1)
+        return np.asarray(published_step(tagger)(self._arrays, words, starts, beam))
 
     def export(self, path: StrPath, table: TableName = "senses") -> None:
         """Write vectors in word2vec's text format. A sense's key is its tag; a word with no senses is its own key."""
@@ -255,12 +253,12 @@ class SenseModel:
 
     @cached_property
     def _context(self) -> Any:
-        from lexarbor.senses.context import ContextTagger, Reader  # scipy is slow to import
+        from lexarbor.senses.context import ContextFeatures, ContextTagger  # scipy is slow to import
 
         topic, syntax, weights, collocations = (
             self._arrays[f"tagger.{name}"].astype(np.float32) for name in ("topic", "syntax", "weights", "collocations")
         )
-        return ContextTagger(Reader(topic, syntax), weights, collocations)
+        return ContextTagger(ContextFeatures(topic, syntax), weights, collocations)
 
     def _tag(self, row: int) -> str:
         word = self._owners[row]
@@ -299,3 +297,8 @@ class SenseModel:
             for n in self._arrays["examples.of_senses"][row]
             if n >= 0
         ]
+
+
+def load(model: StrPath) -> SenseModel:
+    """The model in a folder that `train` wrote, or in a Hugging Face repository."""
+    return SenseModel(model)

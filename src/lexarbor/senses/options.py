@@ -36,7 +36,3 @@ class Options:
             raise UsageError("--dimensions and --epochs go with --vectors skipgram or rnnlm")
         if self.seed < 0:
             raise UsageError("--seed cannot be negative")
-
-
-SLIDES = Options(clustering="affinity", vectors="rnnlm", prototypes=3)
-"""The method of Guo et al. (2014), with both of its baselines."""

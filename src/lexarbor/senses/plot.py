@@ -10,6 +10,7 @@ import numpy as np
 
 from lexarbor.errors import UsageError, require
 from lexarbor.records import StrPath, atomic_file
+from lexarbor.senses.arrays import principal_axes
 from lexarbor.senses.model import Sense, SenseModel
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,8 @@ def plot_senses(model: SenseModel, senses: Sequence[Sense], path: StrPath) -> No
         for near in sense.neighbours:
             points.setdefault(near.tag, (near.translation, k, False))
     vectors = np.array([model.vector(tag) for tag in points])
-    left, scales, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
-    places = np.pad(left * scales, ((0, 0), (0, 1)))[:, :2]
+    vectors -= vectors.mean(axis=0)
+    places = vectors @ principal_axes(vectors, 2)
     font = _font_for("".join(tag + translation for tag, (translation, _, _) in points.items()))
     readable = font is not None or kind == ".svg"  # an SVG's viewer finds its own fonts
     if not readable:

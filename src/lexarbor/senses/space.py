@@ -16,6 +16,14 @@ DIMENSIONS = 300
 LINE_DIMENSIONS = 100
 """Beside the passages' `DIMENSIONS`, in a corpus that has passages."""
 SYNTAX_DIMENSIONS = 32
+PASSAGE_WEIGHT = 1.8
+"""Where the lines have one."""
+FEWEST_PASSAGES, IN_ORDER = 600, 0.93
+"""Lines are in order if the rarer words are in under this share of the passages that chance would put them in."""
+LONGEST_LINE = 600
+"""A line costs the square of its length."""
+STOP_WORDS = 60
+"""The commonest words are no contexts: they say little and would take most of the time."""
 
 
 class Space(NamedTuple):
@@ -40,7 +48,7 @@ def ppmi(counts: sparse.csr_array, smoothing: float = 0.75, shift: float = 0.0) 
 
 
 def reduced(matrix: sparse.csr_array, dimensions: int, power: float, rng: np.random.Generator) -> np.ndarray:
-    """Centred unit rows of U·S^power, by the randomised SVD of Halko et al. (2011)."""
+    """Centred unit rows of U·S^power, by Halko et al.'s (2011) randomised SVD. scikit-learn's is slower."""
     rank = min(dimensions, max(6, len(matrix.indptr) // 10))  # with as many axes as words, all would be unrelated
     basis = rng.standard_normal((matrix.shape[1], min(rank + 16, *matrix.shape)), dtype=np.float32)
     for _ in range(2):
@@ -63,12 +71,13 @@ def _merged(lines: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
 def _passages(lines: sparse.csr_array, source: Text) -> sparse.csr_array | None:
     """Word by passage, or None if the corpus is short or its lines are in no order, as in a shuffled one."""
     passage = source.starts[:-1] // PASSAGE
-    if passage[-1] < 600:
+    if passage[-1] < FEWEST_PASSAGES:
         return None
     # In running text a word comes back soon, so it is in fewer passages than if the lines were dealt out in turn.
     together, dealt = _merged(lines, passage), _merged(lines, np.arange(len(passage)) % passage[-1])
     rarer = np.diff(dealt.indptr) < passage[-1] / 20
-    return together if np.diff(together.indptr)[rarer].sum() < 0.93 * np.diff(dealt.indptr)[rarer].sum() else None
+    found, by_chance = (np.diff(counts.indptr)[rarer].sum() for counts in (together, dealt))
+    return together if found < IN_ORDER * by_chance else None
 
 
 def neighbour_counts(text: Text, words: int, reach: int = 1) -> sparse.csr_array:
@@ -87,14 +96,13 @@ def word_space(source: Text, target: Text, sizes: tuple[int, int], seed: int) ->
     """Vectors for the first `sizes` words of each side: from their lines, and then from their passages."""
     rng = np.random.default_rng(seed)
     lines = sparse.hstack([source.by_line(sizes[0]), target.by_line(sizes[1])], format="csr")
-    # The commonest words say little and would take most of the time.
-    ranks = [np.arange(min(size // 200, 60), min(size, FEATURES)) for size in sizes]
+    ranks = [np.arange(min(size // 200, STOP_WORDS), min(size, FEATURES)) for size in sizes]
     features = np.concatenate([ranks[0], sizes[0] + ranks[1]])
     views, dimensions = [], DIMENSIONS
     if (passages := _passages(lines, source)) is not None:
-        views.append(1.8 * reduced(ppmi(passages, 1.0, 1.0), DIMENSIONS, 0.5, rng))
+        views.append(PASSAGE_WEIGHT * reduced(ppmi(passages, 1.0, 1.0), DIMENSIONS, 0.5, rng))
         dimensions = LINE_DIMENSIONS
-    short = lines[np.diff(lines.indptr) <= 600]  # a line costs the square of its length
+    short = lines[np.diff(lines.indptr) <= LONGEST_LINE]
     views.append(reduced(ppmi(short.T.tocsr() @ short[:, features], shift=0.5), dimensions, 0.25, rng))
     vectors = unit(np.hstack(views[::-1]))
     syntax = reduced(ppmi(neighbour_counts(source, sizes[0])), SYNTAX_DIMENSIONS, 0.25, rng)

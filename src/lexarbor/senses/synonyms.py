@@ -9,7 +9,9 @@ from lexarbor.senses.corpus import Text, piece_matrix
 from lexarbor.senses.space import neighbour_counts, ppmi, reduced
 
 PIVOT_DIMENSIONS = 200
-SLOT_DIMENSIONS = 100
+SLOT_DIMENSIONS, SLOT_WEIGHT = 100, 0.7
+STEM_SHARE = 0.3
+"""Of their links, which the forms of one word lend each other."""
 
 
 def _profiles(counts: sparse.csr_array) -> sparse.csr_array:
@@ -25,9 +27,9 @@ def synonym_space(linked: sparse.csr_array, source: Text, target: Text, seed: in
     """
     rng, (sources, targets) = np.random.default_rng(seed), linked.shape
     words, stems = linked.sqrt().T.tocsr(), piece_matrix(target.words[:targets])
-    words = (words + 0.3 * stems @ (stems.T @ words)).tocsr()  # a word's forms lend each other their links
+    words = (words + STEM_SHARE * stems @ (stems.T @ words)).tocsr()
     both = sparse.hstack([_profiles(words), _profiles(words @ piece_matrix(source.words[:sources]))], format="csr")
     trust = sparse.diags_array(np.log1p(target.counts[:targets], dtype=np.float32))
     pivots = reduced((trust @ both).tocsr(), PIVOT_DIMENSIONS, 0.5, rng)
     slots = reduced(ppmi(neighbour_counts(target, targets, reach=2)), SLOT_DIMENSIONS, 0.25, rng)
-    return unit(np.hstack([pivots, 0.7 * slots]))
+    return unit(np.hstack([pivots, SLOT_WEIGHT * slots]))

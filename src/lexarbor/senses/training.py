@@ -12,15 +12,16 @@ import numpy as np
 
 from lexarbor.batching import default_threads
 from lexarbor.errors import DataError, UsageError
+from lexarbor.methods import published_step
 from lexarbor.model_output import model_output, work_folder
 from lexarbor.models import write_config
 from lexarbor.records import StrPath
-from lexarbor.senses import context_training, induction, rnnlm, vectors
+from lexarbor.senses import context_training, induction, vectors
 from lexarbor.senses.alignment.aligner import align
 from lexarbor.senses.arrays import unit
 from lexarbor.senses.bitext import Bitext, check_lengths, read_links, read_sentences
 from lexarbor.senses.cleaning import CleanCorpus, Side, read_side
-from lexarbor.senses.context import Reader
+from lexarbor.senses.context import ContextFeatures
 from lexarbor.senses.corpus import Text, best_links, first_rows, pair_counts
 from lexarbor.senses.examples import examples
 from lexarbor.senses.markup import without_markup
@@ -38,6 +39,9 @@ log = logging.getLogger(__name__)
 FEWEST_WORDS = 3
 FEWEST_PAIRS = 100
 """Under this, a corpus that gives nothing is taken to be too small, and not to be misread."""
+RELIABLE_PAIRS = 2000
+TRAINED_TOKENS, EPOCHS = 25e6, (2, 10)
+"""A network sees about this many tokens, in a number of epochs within this range."""
 
 CARD = """# Word senses
 
@@ -162,9 +166,8 @@ class _Run:
     def induce(self) -> Arrays:
         options, linked = self.options, pair_counts(self.source.tokens, self.best, self.sizes)
         space = self.space.coarse()
-        inventory = induction.induce(
-            linked, self.source, self.target, space, options.clustering, options.threshold, options.seed
-        )
+        induce = induction.induce if options.clustering == "average" else published_step(options.clustering)
+        inventory = induce(linked, self.source, self.target, space, options)
         translations = inventory.translations
         if not translations.nnz or (self.pairs < FEWEST_PAIRS and translations.shape[0] == self.sizes[0]):
             raise _too_small(self.pairs)
@@ -191,19 +194,21 @@ class _Run:
 
     def blend(self) -> Arrays:
         topics = self._topical(self.single)
-        arrays = self._tagger(vectors.spelled(topics, self.single, self.source))
+        arrays = self._tagger(vectors.smoothed_by_morphemes(topics, self.single, self.source))
         single = self._blended(topics, self.single)
-        senses = vectors.shrunk(self._blended(self._topical(self.senses), self.senses), self.senses, single)
+        senses = vectors.smoothed_by_word(self._blended(self._topical(self.senses), self.senses), self.senses, single)
         for name, table in (("senses", senses), ("single", single)):
-            arrays[f"{name}.vectors"] = vectors.shortened(table).astype(np.float16)
+            arrays[f"{name}.vectors"] = vectors.compressed(table).astype(np.float16)
         return arrays | {"single.starts": self.single.starts}
 
     def _tagger(self, topics: np.ndarray) -> Arrays:
         meanings = vectors.translated(self.senses, np.where(self.sure, self.best, -1), self.target, self.space.target)
         topic, meanings = context_training.topic_space(topics, meanings)
-        reader = context_training.reader_of(self.source, topic, self.space.syntax)
-        tagger = context_training.train_tagger(self.source, self.senses, self.sure, reader, meanings, self.options.seed)
-        parts = reader._asdict() | {"weights": tagger.weights, "collocations": tagger.collocations}
+        context = context_training.context_features(self.source, topic, self.space.syntax)
+        tagger = context_training.train_tagger(
+            self.source, self.senses, self.sure, context, meanings, self.options.seed
+        )
+        parts = context._asdict() | {"weights": tagger.weights, "collocations": tagger.collocations}
         return {f"tagger.{name}": array.astype(np.float16) for name, array in parts.items()}
 
     def examples(self) -> Arrays:
@@ -213,24 +218,23 @@ class _Run:
         """Vectors for one division of the text, by the chosen method."""
         options, starts = self.options, self.source.starts
         arrays = {f"{name}.starts": tagging.starts}
-        epochs = options.epochs or int(np.clip(round(25e6 / len(tagging.rows)), 2, 10))
-        total = epochs * self.pairs if options.vectors == "rnnlm" else None
+        epochs = options.epochs or int(np.clip(round(TRAINED_TOKENS / len(tagging.rows)), *EPOCHS))
+        total = None if options.vectors in ("blend", "skipgram") else epochs * self.pairs
         with self.progress(f"{options.vectors} for {name}", total) as advance:
             if options.vectors == "blend":
-                table = vectors.shortened(self._blended(self._topical(tagging), tagging))
+                table = vectors.compressed(self._blended(self._topical(tagging), tagging))
             elif options.vectors == "skipgram":
-                table = vectors.skipgram(tagging, starts, options.dimensions or 100, epochs, self.threads, options.seed)
+                size = options.dimensions or vectors.SKIPGRAM_DIMENSIONS
+                table = vectors.skipgram(tagging, starts, size, epochs, self.threads, options.seed)
             else:
-                size, dimensions = int(tagging.starts[-1]), options.dimensions or 50
-                network = rnnlm.train(tagging.rows, starts, size, dimensions, epochs, options.seed, advance)
-                table = network.inputs[:size]
-                if name == "senses":
-                    arrays |= {f"rnnlm.{part}": array for part, array in network._asdict().items()}
+                table, tagger = published_step(options.vectors)(tagging, starts, options, epochs, advance)
+                arrays |= tagger if name == "senses" else {}
         return arrays | {f"{name}.vectors": unit(table).astype(np.float16)}
 
     def prototypes(self) -> Arrays:
-        reader = Reader(*(self.arrays[f"tagger.{name}"].astype(np.float32) for name in Reader._fields))
-        tagging = context_training.prototypes(self.source, reader, self.options.prototypes, self.options.seed)
+        parts = (self.arrays[f"tagger.{name}"].astype(np.float32) for name in ContextFeatures._fields)
+        divide = published_step("prototypes")
+        tagging = divide(self.source, ContextFeatures(*parts), self.options.prototypes, self.options.seed)
         return self.table("prototypes", tagging)
 
 
@@ -271,5 +275,5 @@ def run_training(
     if not keep_stages:
         stages.remove()
     log.info("%(words)d words, of which %(polysemous)d have several senses", facts)
-    if pairs < 2000 or not facts["polysemous"]:
+    if pairs < RELIABLE_PAIRS or not facts["polysemous"]:
         log.warning(f"a corpus of {pairs:,} pairs is too small to give many senses, or reliable ones")

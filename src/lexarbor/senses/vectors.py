@@ -5,16 +5,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexarbor.senses.arrays import owners, sample_by_key, unit
+from lexarbor.senses.arrays import owners, principal_axes, sample_by_key, unit
 from lexarbor.senses.corpus import Text, pair_counts, piece_matrix
 from lexarbor.senses.space import Space
 from lexarbor.text import has_han
 
-SHRINK = 2
-MOST_KIN = 400
-ALIKE = 1.2
-"""The weight of being a synonym, where sharing a topic has one."""
-BLEND_DIMENSIONS = 400
+CONTEXT_WEIGHT, WORD_WEIGHT = 0.7, 0.3
+"""In a sense's topic, where its translations have one: the words of its lines, and its own word."""
+SYNONYM_WEIGHT = 1.2
+"""Of being a synonym, where sharing a topic has one."""
+SAMPLED_LINES = 200
+"""Enough for the mean of a sense's lines."""
+COUNT_POWER, STOP_WORD_SHARE = 0.4, 1 / 20
+"""A translation's count is flattened, and one that makes up this share of the text says next to nothing."""
+SALIENCE_SHARE = 2e-4
+"""A word with this share of the text counts for half in a context."""
+MOST_RELATIVES, RELATIVE_SHARPNESS = 400, 10
+"""Of the senses that share a morpheme, the most frequent are compared, and the nearest count far the most."""
+RARE_COUNT = 10
+"""A shared stem is weaker evidence than a shared character: at this many uses it counts for half."""
+PRIOR_USES = 2
+"""A sense with this many uses is half its word's vector, lest it be near other words by chance."""
+BLEND_DIMENSIONS, COMMON_ROWS = 400, 60_000
+SKIPGRAM_DIMENSIONS = 100
 
 
 class Tagging(NamedTuple):
@@ -32,21 +45,21 @@ class Tagging(NamedTuple):
 
 def salience(counts: np.ndarray) -> np.ndarray:
     """How much each word says about its context: Arora et al.'s (2017) smooth inverse frequency."""
-    common = max(2e-4, 1 / len(counts))
+    common = max(SALIENCE_SHARE, 1 / len(counts))
     return (common / (common + counts / counts.sum())).astype(np.float32)
 
 
 def translated(tagging: Tagging, best: np.ndarray, target: Text, vectors: np.ndarray) -> np.ndarray:
     """The mean of a row's translations, in which the rarer ones count for more than their share."""
     words = len(vectors)
-    linked = pair_counts(tagging.rows, best, (tagging.starts[-1], words)).power(0.4)
-    rarity = np.log(len(target.tokens) / target.counts[:words] / 20).clip(0.1).astype(np.float32) ** 2
+    linked = pair_counts(tagging.rows, best, (tagging.starts[-1], words)).power(COUNT_POWER)
+    rarity = np.log(len(target.tokens) / target.counts[:words] * STOP_WORD_SHARE).clip(0.1).astype(np.float32) ** 2
     return unit(linked @ (vectors * rarity[:, None]))
 
 
 def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng: np.random.Generator) -> np.ndarray:
     """The mean of the words of a row's lines, in both languages, less the mean of all lines."""
-    tokens = sample_by_key(tagging.rows + 1, 200, rng)
+    tokens = sample_by_key(tagging.rows + 1, SAMPLED_LINES, rng)
     shape = (tagging.starts[-1], len(source.lengths))
     lines = pair_counts(tagging.rows[tokens], owners(source.starts)[tokens], shape)
     total = np.zeros((shape[0], space.source.shape[1]), dtype=np.float32)
@@ -61,27 +74,28 @@ def _surrounding(tagging: Tagging, source: Text, target: Text, space: Space, rng
     return unit(total)
 
 
-def spelled(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
+def smoothed_by_morphemes(vectors: np.ndarray, tagging: Tagging, source: Text) -> np.ndarray:
     """Each row drawn toward the nearest senses of the words that share a Han character, or a stem, with its own.
 
     So 花 as "flower" leans on 鲜花, and as "spend" on 花费.
     """
     words, counts, owner = source.words[: len(tagging.starts) - 1], tagging.counts, owners(tagging.starts)
     pieces, trust = piece_matrix(words)[owner].T.tocsr(), np.log1p(counts, dtype=np.float32)
-    kin = np.zeros_like(vectors)
+    relatives = np.zeros_like(vectors)
     for rows in np.split(pieces.indices, pieces.indptr[1:-1]):
         if owner[rows[0]] != owner[rows[-1]]:
-            common = rows[:MOST_KIN]
-            weights = np.exp(10 * (vectors[rows] @ vectors[common].T)) * trust[common]
-            kin[rows] += unit((weights * (owner[rows, None] != owner[common])) @ vectors[common])
-    # A shared stem is weaker evidence than a shared character, and is for rare words only.
-    weight = np.where(np.array([has_han(word) for word in words])[owner], 1, 10 / (10 + counts))
-    kin = unit(kin)
-    # A sense that fits its kin less well than the word's others do may have none.
-    fit = np.einsum("ij,ij->i", kin, vectors).clip(0.01)
-    kin *= (weight * (fit / np.maximum.reduceat(fit, tagging.starts[:-1])[owner]) ** 2).astype(np.float32)[:, None]
-    kin += vectors
-    return unit(kin)
+            common = rows[:MOST_RELATIVES]
+            weights = np.exp(RELATIVE_SHARPNESS * (vectors[rows] @ vectors[common].T)) * trust[common]
+            relatives[rows] += unit((weights * (owner[rows, None] != owner[common])) @ vectors[common])
+    weight = np.where(np.array([has_han(word) for word in words])[owner], 1, RARE_COUNT / (RARE_COUNT + counts))
+    relatives = unit(relatives)
+    # A sense that fits its relatives less well than the word's others do may have none.
+    fit = np.einsum("ij,ij->i", relatives, vectors).clip(0.01)
+    relatives *= (weight * (fit / np.maximum.reduceat(fit, tagging.starts[:-1])[owner]) ** 2).astype(np.float32)[
+        :, None
+    ]
+    relatives += vectors
+    return unit(relatives)
 
 
 def topical(tagging: Tagging, best: np.ndarray, source: Text, target: Text, space: Space, seed: int) -> np.ndarray:
@@ -89,26 +103,27 @@ def topical(tagging: Tagging, best: np.ndarray, source: Text, target: Text, spac
     owner = owners(tagging.starts)
     share = (tagging.counts / source.counts[owner]).astype(np.float32)[:, None]
     vectors = translated(tagging, best, target, space.target)
-    vectors += 0.7 * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
-    return unit(vectors + 0.3 * share * space.source[owner])
+    vectors += CONTEXT_WEIGHT * _surrounding(tagging, source, target, space, np.random.default_rng(seed))
+    return unit(vectors + WORD_WEIGHT * share * space.source[owner])
 
 
 def blended(
     topics: np.ndarray, tagging: Tagging, best: np.ndarray, source: Text, target: Text, synonyms: np.ndarray
 ) -> np.ndarray:
-    """`topical` vectors joined with the rows' translations among the `synonyms` vectors, and then `spelled`."""
-    return spelled(unit(np.hstack([topics, ALIKE * translated(tagging, best, target, synonyms)])), tagging, source)
+    """`topical` vectors joined with the rows' translations among the `synonyms` vectors, then smoothed."""
+    both = np.hstack([topics, SYNONYM_WEIGHT * translated(tagging, best, target, synonyms)])
+    return smoothed_by_morphemes(unit(both), tagging, source)
 
 
-def shortened(vectors: np.ndarray) -> np.ndarray:
-    """On the principal axes of the first rows, which are the most frequent."""
-    common = vectors[:60_000]
-    return unit(vectors @ np.linalg.eigh(common.T @ common)[1][:, ::-1][:, :BLEND_DIMENSIONS].copy())
+def compressed(vectors: np.ndarray) -> np.ndarray:
+    """On the axes of the most frequent rows. They are not centred, which would change their cosines."""
+    return unit(vectors @ principal_axes(vectors[:COMMON_ROWS], BLEND_DIMENSIONS))
 
 
-def shrunk(senses: np.ndarray, tagging: Tagging, single: np.ndarray) -> np.ndarray:
-    """A sense that was seen only a few times is drawn toward its word, lest it be near other words by chance."""
-    return unit(senses + (SHRINK / tagging.counts.clip(1)).astype(np.float32)[:, None] * single[owners(tagging.starts)])
+def smoothed_by_word(senses: np.ndarray, tagging: Tagging, single: np.ndarray) -> np.ndarray:
+    """Each sense drawn toward its word's `single` vector, the more so the rarer it is."""
+    weight = (PRIOR_USES / tagging.counts.clip(1)).astype(np.float32)[:, None]
+    return unit(senses + weight * single[owners(tagging.starts)])
 
 
 class _Sentences:

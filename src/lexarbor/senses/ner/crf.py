@@ -16,14 +16,16 @@ from lexarbor.model_output import model_output
 from lexarbor.models import read_config, write_config
 from lexarbor.records import Result, StrPath, Summary, process_rows
 from lexarbor.senses.jobs import text_of
-from lexarbor.senses.model import SenseModel
+from lexarbor.senses.model import SenseModel, load
 from lexarbor.senses.ner.data import Sentence, spans
-from lexarbor.senses.ner.features import Kin, cluster_codes, dense_codes, token_features
+from lexarbor.senses.ner.features import AffixWords, cluster_codes, dense_codes, token_features
 from lexarbor.senses.options import Features, Tagger
 from lexarbor.senses.progress import Progress, no_progress
 from lexarbor.text import has_han
 
 KIND = "senses ner"
+PENALTIES = {"c1": 0.05, "c2": 0.02}
+"""L1 and L2."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Settings:
     features: Features = "senses"
     tagger: Tagger = "context"
     dense: bool = False
-    """Give the CRF the vectors' coordinates, as the slides do, and not their clusters. About ten times slower."""
+    """Give the CRF the vectors' coordinates and not their clusters. About ten times slower."""
     iterations: int = 60
     seed: int = 0
 
@@ -44,13 +46,13 @@ class Entities(NamedTuple):
 
 
 def _sequences(
-    lines: Sequence[Sequence[str]], model: SenseModel, settings: Settings, codes: np.ndarray, kin: Kin
+    lines: Sequence[Sequence[str]], model: SenseModel, settings: Settings, codes: np.ndarray, affixes: AffixWords
 ) -> Iterator[list[list[str] | dict[str, float]]]:
     if settings.features == "senses":
         rows = model.rows(lines, settings.tagger)
     else:
         rows = np.array([model.number(token) for line in lines for token in line], dtype=np.int64)
-    ends = np.array([kin(token) for line in lines for token in line], dtype=int)
+    ends = np.array([affixes(token) for line in lines for token in line], dtype=int)
     ends = np.where(ends >= 0, model.table("senses" if settings.features == "senses" else "single").starts[ends], -1)
     rows, end = np.column_stack([rows, ends.reshape(-1, 2)]), 0
     for line in lines:
@@ -72,23 +74,18 @@ def train(
     progress: Progress = no_progress,
 ) -> "Recogniser":
     """Train a recogniser and write its folder, which refers to `model`'s. `output` may not replace `inputs`."""
-    require("senses", "pycrfsuite")
+    require("senses", "pycrfsuite", "sklearn")
     import pycrfsuite
 
     settings = settings or Settings()
     with model_output(output, KIND, [model.folder, *inputs]) as folder, progress("training the CRF", None):
-        codes, kin = np.zeros(0), Kin(model)
+        codes, affixes = np.zeros(0), AffixWords(model)
         if (name := settings.features) != "none":
             vectors = model.table(name).vectors
-            codes = dense_codes(vectors) if settings.dense else cluster_codes(model, name, kin, settings.seed)
-        parameters = {
-            "c1": 0.05,
-            "c2": 0.02,
-            "max_iterations": settings.iterations,
-            "feature.possible_transitions": True,
-        }
+            codes = dense_codes(vectors) if settings.dense else cluster_codes(model, name, affixes, settings.seed)
+        parameters = PENALTIES | {"max_iterations": settings.iterations, "feature.possible_transitions": True}
         trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
-        sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes, kin)
+        sequences = _sequences([sentence.tokens for sentence in sentences], model, settings, codes, affixes)
         for features, sentence in zip(sequences, sentences, strict=True):
             trainer.append(features, sentence.labels)
         with tempfile.TemporaryDirectory() as plain:  # crfsuite cannot open every Unicode path on Windows
@@ -120,17 +117,17 @@ class Recogniser:
             raise DataError(f"{folder}: this model is damaged ({error}); train it again") from None
         if model is None and not Path(senses["folder"]).is_dir():
             raise DataError(f"{folder} was trained with {senses['folder']}, which has moved: name it with --senses")
-        self.model = model or SenseModel(Path(senses["folder"]))
+        self.model = model or load(Path(senses["folder"]))
         if self.model.config["id"] != senses["id"]:
             raise DataError(f"{folder} was trained with other senses than {self.model.folder} now holds")
-        self._kin = Kin(self.model)
+        self._affixes = AffixWords(self.model)
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(self._weights)
 
     def tag(self, texts: Sequence[str | Sequence[str]]) -> list[Entities]:
         """A text is a string, raw or tokenized, or a list of tokens to be kept as it is."""
         lines = list(map(self.model.tokens_of, texts))
-        results, sequences = [], _sequences(lines, self.model, self.settings, self._codes, self._kin)
+        results, sequences = [], _sequences(lines, self.model, self.settings, self._codes, self._affixes)
         for tokens, features in zip(lines, sequences, strict=True):
             labels = self._crf.tag(features)
             entities = [

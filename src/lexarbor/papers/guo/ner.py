@@ -1,4 +1,4 @@
-"""The slides' comparison of features for named entities."""
+"""The paper's comparison of features for named entities."""
 
 import logging
 import tempfile
