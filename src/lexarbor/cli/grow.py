@@ -1,5 +1,6 @@
 """`lexarbor grow`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -37,6 +38,7 @@ def grow(
 
     Run it again to add what is new. Reviewed entries are never changed, and they improve the predictions.
     """
+    gc.set_threshold(200_000)  # looking for cycles among modules and entries took a sixth of a small run
     from lexarbor.lexicon import Lexicon, growing
     from lexarbor.lexicon.languages import clean_tag
     from lexarbor.models import find_model, read_config
