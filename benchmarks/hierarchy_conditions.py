@@ -1,10 +1,9 @@
 """How much of the bundled hierarchy model's scores rests on what it knows of the benchmarks.
 
-    LEXARBOR_DATA=DIR python benchmarks/hierarchy_conditions.py
-
-Needs the `train` extra and the model's training data.
+LEXARBOR_DATA=DIR python benchmarks/hierarchy_conditions.py
 """
 
+import tomllib
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,24 +14,12 @@ from lexarbor.cli.common import print_table
 from lexarbor.corpora import hypernymy
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy import build, load, model
-from lexarbor.hierarchy.embedding import GUESSES, Embedder
 from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
+from lexarbor.hierarchy.format1 import GUESSES
 from lexarbor.hierarchy.metrics import ancestor_scores, decision_scores, overlap
 from lexarbor.hierarchy.terms import spelling
-from lexarbor.hierarchy.training.bundled import Recipe
-from lexarbor.hierarchy.training.chinese import CLASSES
 
-
-def training_pairs(hyponyms):
-    """The is-a pairs, at any distance, that the Chinese training graphs hold for these words."""
-    return {
-        (word, hypernym)
-        for graph in Recipe(model=Path(), work=Path()).chinese.graphs
-        for key, node in graph.nodes.items()
-        for word in hyponyms.intersection(node.words)
-        for ancestor in graph.ancestors(key)
-        for hypernym in graph.nodes[ancestor].words
-    }
+CLASSES = Path(__file__).parents[1] / "recipes" / "chinese_classes.toml"
 
 
 def fd(scorer):
@@ -43,13 +30,11 @@ def fd(scorer):
         remembered.extend(Recentred.tuned(RememberedHypernyms(others), others).score(as_terms(fold)))
     labels, scores = np.array(list(labelled.values())), np.array([scorer.score(as_terms(labelled)), remembered])
     pairs = [(spelling(x), spelling(y)) for x, y in labelled]
-    classes = {name for line in CLASSES["hownet"].splitlines() for name in line.partition("=")[0].split()}
-    classes |= {name for names in CLASSES["names"].values() for name in names.split()}
-    seen = training_pairs({x for x, _ in pairs})
-    held, listed = np.array([pair in seen for pair in pairs]), np.array([y in classes for _, y in pairs])
+    outline = tomllib.loads(CLASSES.read_text(encoding="utf-8"))
+    classes = {name for line in outline["hownet"].splitlines() for name in line.partition("=")[0].split()}
+    classes |= {name for names in outline["names"].values() for name in names.split()}
+    listed = np.array([y in classes for _, y in pairs])
     subsets = {
-        "in a training graph": held,
-        "in no training graph": ~held,
         "the hypernym is a listed class": listed,
         "the hypernym is not a listed class": ~listed,
     }
@@ -74,12 +59,8 @@ def terms_only(scorer):
         own = np.mean([overlap(built(sorted({t for edge in edges for t in edge})), set(edges)).f1 for edges in lists])
         return [100 * float(score) for score in (bansal, *domains, own)]
 
-    def recall_without_guesses(names, source):
-        found, extra = Embedder.recall(scorer.embedder, names, source)
-        return found, extra * (source != GUESSES)
-
     rows = [("as bundled", *scores())]
-    with patch.object(scorer.embedder, "recall", recall_without_guesses):
+    with patch.object(scorer.embedder._table(GUESSES), "books", 0 * scorer.embedder._table(GUESSES).books):
         rows.append((f"without {GUESSES}.npz", *scores()))
     for name, pull in (("no pull", 0), ("the full pull at every length", max(model.TOPIC_PULLS))):
         with patch.object(model, "TOPIC_PULLS", [pull] * len(model.LENGTHS)):

@@ -17,7 +17,7 @@ from measuring import measure
 
 from lexarbor.cli.common import print_table
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy.embedding import MAX_TOKENS
+from lexarbor.hierarchy import load
 from lexarbor.records import write_rows
 from lexarbor.wordnet import read_wordnet
 
@@ -43,7 +43,7 @@ def main() -> None:
             texts = [": ".join(term.values()) for term in terms]
             for what, command in (
                 ("hierarchy build", [*BUILD, "-i", source, "-o", folder / "edges.csv"]),
-                ("int8 encoder, only encoding", int8_encoder.command("en", texts, folder, MAX_TOKENS)),
+                ("int8 encoder, only encoding", int8_encoder.command("en", texts, folder, load().embedder.max_tokens)),
             ):
                 cost = measure(*command)
                 rows.append([size, what, cost.cpu_seconds, cost.seconds, cost.peak_mb])

@@ -11,9 +11,9 @@ from recipes import nonsense, trees
 from recipes.joint import Joint
 from recipes.labelling import labelled_samples
 from recipes.material import Material
-from recipes.meanings import Meanings
 from recipes.parents import ParentJob
 from recipes.senses import SenseJob
+from recipes.vector_tables import VectorTable
 
 DRAFT_STEPS = {"trees": 3200, "parents": 700, "senses": 400}
 FINAL_STEPS = {"trees": 9200, "parents": 2400, "senses": 1000}
@@ -34,7 +34,7 @@ def final_samples(material: Material, corpus: Corpus, labels: Path) -> list[Samp
 class English(Joint):
     """The pretrained encoder with fresh heads. Its labels and root paths are those of the gold trees."""
 
-    def __init__(self, material: Material, meanings: Meanings) -> None:
+    def __init__(self, material: Material, meanings: VectorTable) -> None:
         recipe = Recipe(extras=True)
         (corpus,) = gather(recipe, None, material.data)
         corpus.nonsense = nonsense.to_calibrate_on(corpus.valid)
@@ -61,4 +61,4 @@ class English(Joint):
         )
 
     def write(self, output: Path) -> None:
-        self.write_sememe_model(output, {"languages": ["en"]})
+        self.write_model(output, {"languages": ["en"]}, self.corpus.samples)

@@ -1,23 +1,26 @@
 """A tree network and the other jobs' heads on one encoder: trained together, and written out."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+import torch
 from safetensors.torch import load_file, save_file
 
+from lexarbor.errors import DataError
 from lexarbor.model_output import model_output
 from lexarbor.models import write_config
-from lexarbor.neural.export import input_ranges
+from lexarbor.neural.export import export, input_ranges
 from lexarbor.neural.loop import Schedule, fit
 from lexarbor.records import atomic_file
 from lexarbor.sememes.api import KIND
-from lexarbor.sememes.predictor import readable_jobs
 from lexarbor.sememes.training.language import Trainee
+from lexarbor.sememes.training.samples import Sample
 from lexarbor.sememes.training.start import start_classes
-from recipes.network import AllJobs
+from recipes.network import AllJobs, TermHead
 from recipes.training import Job, Mixture
 
 VALIDATIONS = 8
@@ -56,17 +59,24 @@ class Joint:
             save_file(self.network.state_dict(), partial)
         checkpoint_of(output).unlink()
 
-    def write_sememe_model(self, output: Path, config: dict[str, object]) -> None:
-        """The encoder and the tree network, in int8 and tuned on the valid split, as `sememes train` writes them."""
-        engine, samples = self.trainee.engine(), self.corpus.samples
+    def write_model(self, output: Path, config: dict[str, object], samples: Sequence[Sample]) -> None:
+        """A sememe model in int8, tuned on the valid split, and beside its files the layer and roles for terms."""
+        engine, network = self.trainee.engine(), self.network
         entries = [sample.entry for sample in samples[:: 1 + len(samples) // RANGE_ROWS]] + self.corpus.nonsense
         entries[::3] = [replace(entry, word="", pos="") if entry.definition else entry for entry in entries[::3]]
-        with input_ranges(self.trainee.network) as ranges:
-            engine.run(readable_jobs(engine, entries), engine.propose, threads=1)
+        jobs = [job for job in engine.prepare(entries) if not isinstance(job, DataError)]
+        with input_ranges(network) as ranges, torch.no_grad():
+            engine.run(jobs, engine.propose, threads=1)
+            network.read_rows([job.ids for job in jobs[::3]])
         # That layer reads a sum over as many nodes as a user fixes.
         bounded = {layer: span for layer, span in ranges.items() if layer is not self.trainee.network.decoder.unplaced}
         with model_output(output, KIND) as folder:
             self.trainee.save({True: folder / self.corpus.language}, bounded)
+            head, states = TermHead(network.parent_layer), {"states": torch.ones(2, 5, network.roles["up"].shape[0])}
+            export(
+                head, states, ["vectors"], folder / f"{self.corpus.language}.onnx", {"states": [0, 1]}, True, bounded
+            )
+            np.savez(folder / "roles.npz", **{name: value.detach().numpy() for name, value in network.roles.items()})
             write_config(folder, KIND, {"name": output.name, "method": "lexarbor", **config})
 
 

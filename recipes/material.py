@@ -12,9 +12,10 @@ from lexarbor.corpora.heldout import HeldOut
 from lexarbor.corpora.wordnet import senses_by_frequency, wordnet, wordnet_entries
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.terms import gloss, spelling
-from lexarbor.hierarchy.training import sources
-from lexarbor.hierarchy.training.sources import Concept, Concepts
+from lexarbor.hierarchy.training.concepts import Concept, Concepts
 from lexarbor.records import read_lines
+from recipes import english_graph
+from recipes.chinese_graphs import Chinese, chinese
 
 HIDDEN_SUBTREES = range(12, 300)
 HIDDEN_PERCENT = 10
@@ -48,10 +49,12 @@ class Material:
         """WordNet's nouns and verbs, Simple English Wikipedia's titles under them, and the ontologies."""
         articles = "".join(read_lines(dataset_dir("simplewiki", self.data) / "articles.txt.xz", keep_ends=True))
         senses = senses_by_frequency(self.data, "nv")
-        nodes = sources.english(wordnet(self.data), senses, articles, self.held_out.edges).nodes
+        nodes = english_graph.english(wordnet(self.data), senses, articles, self.held_out.edges).nodes
         for key, entry in self.ontologies.items():
             name = spelling(entry.words[0])
             nodes[key] = Concept((name,), gloss(name, first_sentence(entry.definition)), list(entry.parents))
+        for node in nodes.values():
+            node.language = "en"
         barred = wordnet(self.data).keys() - self.synsets.keys()
         barred |= {key for key, entry in self.ontologies.items() if self.held_out.has_term(entry.words)}
         return Concepts(nodes).without(barred)
@@ -62,7 +65,7 @@ class Material:
 
         The rankers learn from these how far to trust an encoder on terms that are new to it.
         """
-        roots, hidden = sources.unseen(self.graph)
+        roots, hidden = english_graph.unseen(self.graph)
         for key in self.graph.nodes:
             if key in self.ontologies and zlib.crc32(key.encode()) % 100 < HIDDEN_PERCENT:
                 below = self.graph.subtree(key)
@@ -70,6 +73,10 @@ class Material:
                     roots.append(key)
                     hidden.update(below)
         return roots, hidden
+
+    @cached_property
+    def chinese(self) -> Chinese:
+        return chinese(self.data, self.graph, self.held_out)
 
     def other_concepts(self) -> list[CorpusEntry]:
         """The graph's concepts that are not synsets, and have a parent."""

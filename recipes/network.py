@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexarbor.hierarchy.roles import Roles, roles
-from lexarbor.hierarchy.training.encoder import hierarchy_loss, role_groups, role_weights
+from lexarbor.hierarchy.training.loss import hierarchy_loss
 from lexarbor.neural.encoder import Trunk, mean_pool, pad, padding_bias
 from lexarbor.sememes.training.network import Network
 
@@ -19,7 +19,26 @@ SENSE_SCALE = 20.0
 OTHER_WORDS_WEIGHT = 0.5
 """Telling a sense from other words' senses is what carries over to entries that no corpus has."""
 HEAD_RATE, TOP_RATE = 1e-3, 2e-4
-MOST_PADDING = 80
+MOST_PADDING, ROLE_HIDDEN = 80, 256
+TERM_WEIGHT = 6.0
+
+
+def role_weights(width: int) -> nn.ParameterDict:
+    """At the start every role is the term's own direction, so a pair's score is the pretrained similarity."""
+    return nn.ParameterDict(
+        {
+            "up": torch.randn(width, ROLE_HIDDEN) * 0.7,
+            "up_bias": torch.zeros(ROLE_HIDDEN),
+            "down": torch.zeros(4, ROLE_HIDDEN, width),
+            "prior": torch.zeros(ROLE_HIDDEN, 4),
+            "prior_bias": torch.tensor([-2.0, -2.0, -4.5, -4.5]),
+        }
+    )
+
+
+def role_groups(weights: nn.ParameterDict) -> list[dict[str, Any]]:
+    rates = {"up": 8e-3, "up_bias": 3e-3, "down": 1.5e-4, "prior": 3e-3, "prior_bias": 3e-3}
+    return [{"params": [weights[name]], "lr": peak} for name, peak in rates.items()]
 
 
 class Adapter(nn.Module):
@@ -34,6 +53,17 @@ class Adapter(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = self.norm(x)
         return F.normalize((x + self.down(F.gelu(self.up(x)))).float(), dim=-1)
+
+
+class TermHead(nn.Module):
+    """From the trunk's states to a term's unit vector."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        super().__init__()
+        self.layer = layer
+
+    def forward(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
+        return F.normalize(mean_pool(self.layer(states, padding_bias(mask)), mask), dim=-1)
 
 
 class AllJobs(nn.Module):
@@ -57,9 +87,9 @@ class AllJobs(nn.Module):
         return Trunk(self.trees.reader.encoder)(ids, mask)
 
     def term_vectors(self, states: Tensor, mask: Tensor) -> Tensor:
-        return F.normalize(mean_pool(self.parent_layer(states, padding_bias(mask)), mask), dim=-1)
+        return TermHead(self.parent_layer)(states, mask)
 
-    def read_terms(self, rows: Sequence[Sequence[int]]) -> Roles:
+    def read_rows(self, rows: Sequence[Sequence[int]]) -> Tensor:
         """Rows of any lengths, run in a few batches with little padding."""
         order = sorted(range(len(rows)), key=lambda i: len(rows[i]))
         parts: list[list[Sequence[int]]] = [[]]
@@ -70,8 +100,12 @@ class AllJobs(nn.Module):
         device = self.roles["up"].device
         padded = [[x.to(device) for x in pad(part)] for part in parts]
         vectors = torch.cat([self.term_vectors(self.trunk(ids, mask), mask) for ids, mask in padded])
-        with torch.autocast(device.type, enabled=False):
-            return roles(dict(self.roles), vectors[torch.tensor(order).argsort()], torch.cat)
+        return vectors[torch.tensor(order).argsort()]
+
+    def read_terms(self, rows: Sequence[Sequence[int]]) -> Roles:
+        vectors = self.read_rows(rows)
+        with torch.autocast(vectors.device.type, enabled=False):
+            return roles(dict(self.roles), vectors, torch.cat)
 
     def sense_logits(self, ids: Tensor, mask: Tensor, spans: Tensor, meanings: Tensor) -> Tensor:
         """(words, senses). `spans` (words, B·T) averages each word's pieces."""
@@ -80,13 +114,19 @@ class AllJobs(nn.Module):
 
     def forward(self, job: str, **batch: Any) -> Tensor:
         losses: dict[str, Any] = {"trees": self.tree_loss, "parents": self.parent_loss, "senses": self.sense_loss}
-        return losses[job](**batch)
+        return (losses | {"terms": self.term_loss})[job](**batch)
 
-    def tree_loss(self, ids: Tensor, mask: Tensor, meanings: Tensor, **gold: Any) -> Tensor:
-        """`meanings` has a unit vector from `Meanings`, or zeros for a row that has none."""
+    def tree_loss(
+        self, ids: Tensor, mask: Tensor, meanings: Tensor, terms: Tensor | None = None, **gold: Any
+    ) -> Tensor:
+        """`meanings` and `terms` have the unit vectors to match, or zeros for a row that has none."""
         read = self.trees.reader(states := self.trunk(ids, mask), mask)
-        meant = (self.meaning(mean_pool(states, mask)) * meanings).sum(1)
-        return self.trees.loss(read, mask, **gold) + MEANING_WEIGHT * (meanings.norm(dim=1) - meant).mean()
+        loss = self.trees.loss(read, mask, **gold)
+        loss = loss + MEANING_WEIGHT * _distance(self.meaning(mean_pool(states, mask)), meanings)
+        return loss if terms is None else loss + TERM_WEIGHT * _distance(self.term_vectors(states, mask), terms)
+
+    def term_loss(self, rows: list[list[int]], terms: Tensor) -> Tensor:
+        return TERM_WEIGHT * _distance(self.read_rows(rows), terms)
 
     def parent_loss(self, rows: list[list[int]], distance: Tensor, weight: Tensor) -> Tensor:
         read = self.read_terms(rows)
@@ -101,3 +141,7 @@ class AllJobs(nn.Module):
             return (scores.logsumexp(1) - scores.masked_fill(~right, -1e4).logsumexp(1)).mean()
 
         return loss(logits + prior) + OTHER_WORDS_WEIGHT * loss(logits)
+
+
+def _distance(vectors: Tensor, wanted: Tensor) -> Tensor:
+    return (wanted.norm(dim=1) - (vectors * wanted).sum(1)).mean()

@@ -16,8 +16,8 @@ from lexarbor.corpora.wordnet import senses_by_frequency, wordnet
 from lexarbor.neural.encoder import pad
 from lexarbor.neural.loop import similar_length_batches
 from recipes.material import Material
-from recipes.meanings import Meanings
 from recipes.network import AllJobs
+from recipes.vector_tables import VectorTable
 
 SENTENCES = 48
 MOST_WORDS = 60
@@ -26,7 +26,7 @@ RANK_PRIOR = 1.0
 
 
 class SenseJob:
-    def __init__(self, material: Material, tokenizer: Tokenizer, meanings: Meanings) -> None:
+    def __init__(self, material: Material, tokenizer: Tokenizer, meanings: VectorTable) -> None:
         self.material, self.tokenizer, self.meanings = material, tokenizer, meanings
         self.senses = senses_by_frequency(material.data)
 

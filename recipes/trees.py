@@ -11,7 +11,7 @@ from lexarbor.sememes.corpora import synset_entry
 from lexarbor.sememes.training.batches import Batcher, View
 from lexarbor.sememes.training.samples import Sample, from_examples
 from recipes.material import Material
-from recipes.meanings import Meanings
+from recipes.vector_tables import VectorTable
 
 BATCH_ENTRIES = 64
 PARAPHRASE_SHARE, PARAPHRASE_WEIGHT = 0.7, 0.8
@@ -53,7 +53,7 @@ def misleading(gold: list[Example]) -> list[Sample]:
 
 
 class TreeJob:
-    def __init__(self, batcher: Batcher, meanings: Meanings) -> None:
+    def __init__(self, batcher: Batcher, meanings: VectorTable) -> None:
         self.batcher, self.meanings, self.epoch = batcher, meanings, batcher.epoch
 
     def collate(self, views: list[View]) -> dict[str, Any]:

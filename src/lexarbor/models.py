@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
     from tokenizers import Tokenizer
 
-FORMATS = {"sememes": 2}
+FORMATS = {"sememes": 2, "hierarchy": 2}
 """The format of each kind of model folder, where it is not 1."""
 CONFIG = "config.json"
 WEIGHTS = Path(__file__).parent / "weights"

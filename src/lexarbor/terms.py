@@ -1,6 +1,6 @@
 """A term, and the form in which terms are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexarbor.records.cells import optional_text, required_text
 from lexarbor.text import has_han, normalized
@@ -16,6 +16,10 @@ class Term:
     name: str
     definition: str = ""
     id: str = ""
+    language: str = field(default="", compare=False, repr=False)
+    """A BCP 47 tag. Without one, the language is found from the text."""
+    pos: str = field(default="", compare=False, repr=False)
+    synonyms: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and isinstance(self.definition, str) and isinstance(self.id, str)):

@@ -5,8 +5,6 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from lexarbor.errors import DataError
-
 Language = str
 """A BCP 47 tag with no script or region."""
 
@@ -25,18 +23,15 @@ def has_han(text: str) -> bool:
     return _HAN.search(text) is not None
 
 
-def language_of(text: str) -> Language:
-    """English or Chinese, by script. Text with no words, or mostly in another script, is a `DataError`."""
-    if text.isascii() and _ASCII_LETTER.search(text):
-        return "en"
+def script_of(text: str) -> str:
+    """`en` for text that is mostly in Latin letters, `zh` for Han, and "" for any other script or no words."""
+    if text.isascii():
+        return "en" if _ASCII_LETTER.search(text) else ""
     text = unicodedata.normalize("NFKC", text)
-    if not (letters := len(_LETTER.findall(text))):
-        raise DataError("has no words")
-    han, latin = len(_HAN.findall(text)), _LATIN_WORD.findall(text)
-    latin_letters = sum(map(len, latin))
+    letters, han, latin = len(_LETTER.findall(text)), len(_HAN.findall(text)), _LATIN_WORD.findall(text)
     # Japanese is often half Han, so a smaller share of other letters rules Chinese out.
-    if letters - han - latin_letters > letters * (0.2 if han else 0.5):
-        raise DataError("is in a script that the model cannot read (it reads English and Chinese)")
+    if not letters or letters - han - sum(map(len, latin)) > letters * (0.2 if han else 0.5):
+        return ""
     return "zh" if han and han >= len(latin) else "en"
 
 

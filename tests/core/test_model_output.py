@@ -138,7 +138,6 @@ COMMANDS = [
     "sememes train --from bundled --input absent.csv --steps 0 --output taken",
     "sememes train --input absent.csv --output new --float-output taken",
     "hierarchy train --taxonomy absent.csv --output taken",
-    "hierarchy train --method bundled --data absent --output taken",
     "hierarchy train --method uniform --taxonomy absent.csv --vectors absent.txt --output taken",
     "senses train --source undecodable.txt --target undecodable.txt --output taken",
 ]

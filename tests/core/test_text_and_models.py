@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lexarbor.batching import equal_length_batches
 from lexarbor.errors import DataError
 from lexarbor.models import find_model, load_graph, read_config
-from lexarbor.text import language_of, normalized
+from lexarbor.text import normalized, script_of
 from lexarbor.wordnet import read_wordnet, synset_id
 
 
@@ -22,7 +22,7 @@ from lexarbor.wordnet import read_wordnet, synset_id
     ],
 )
 def test_language_is_that_of_most_words(text, language):
-    assert language_of(text) == language
+    assert script_of(text) == language
 
 
 def test_simplified_text_is_unchanged():

@@ -11,16 +11,16 @@ import pytest
 pytest.importorskip("torch")
 
 from lexarbor.corpora import babelsememe, hypernymy, taxonomies
-from lexarbor.corpora.heldout import HeldOut
-from lexarbor.corpora.omw import LANGUAGES, omw
+from lexarbor.corpora.omw import LANGUAGES
 from lexarbor.models import WEIGHTS, load_tokenizer
 from lexarbor.records import write_rows
 from lexarbor.sememes.training.recipe import Recipe, gather
-from recipes import english, labelling
+from recipes import chinese_graphs, english, labelling, multilingual
+from recipes.lists import ListSampler
 from recipes.material import Material
-from recipes.meanings import Meanings
 from recipes.parents import ParentJob
 from recipes.senses import SenseJob
+from recipes.vector_tables import VectorTable
 
 VALID = next(n for n in range(90, 99) if zlib.crc32(b"wn:%08dn" % n) % 3 == 0)
 RESERVED = 99
@@ -69,6 +69,10 @@ def material(tmp_path_factory):
         "hownet/hownet.txt": "提琴\n用具\n喇叭\n用具\n钳子\n用具\n",
         "scorp/valid.tsv": table(("word", "sememes", "definition"), ("喇叭", "用具", "乐器")),
         "cedict/a.gz": "提琴 提琴 [a] /a bowed thing/\n喇叭 喇叭 [a] /thing with valves/\n鉗子 钳子 [a] /pliers/\n",
+        "cwn-definitions/train.txt": "喇叭 ||| 用具 ||| 吹的\n",
+        "taxonomies/train/hownet-zh.tsv": table(
+            header, (1, "器具", "", ""), (2, "钳子", "夹东西的", 1), (3, "提琴", "有弦的", 1), (4, "镊子", "小夹子", 1)
+        ),
         "cwn-definitions/valid.txt": "",
         "cwn-definitions/test.txt": "",
         "simplewiki/articles.txt.xz": article("Gimlet", "a small drill") + article("Violin", "a tool with strings"),
@@ -91,7 +95,7 @@ def material(tmp_path_factory):
         )
         for language in LANGUAGES
     }
-    files |= {f"fd/partition{i}.txt": "" for i in range(5)}
+    files |= {f"fd/partition{i}.txt": "镊子\t器具\t1\n" for i in range(5)}
     files |= {f"hypernymysuite/{name}.tsv": "header\nauger\ttool\tTrue\ttest\n" for name in hypernymy.SUITE}
     files |= {f"taxonomies/train/{name}.tsv": table(header) for name in taxonomies.ENGLISH_TRAIN}
     files["taxonomies/train/edam.tsv"] += table(
@@ -123,12 +127,15 @@ def words_of(texts):
     return {word for text in texts for word in re.findall(r"\w+", text.lower())}
 
 
-def test_trees(material, tmp_path):
-    (corpus,) = gather(Recipe(extras=True), None, material.data)
+@pytest.fixture
+def labels(tmp_path):
     everything = [f"{n:08}-n" for n in SYNSETS] + ["wiki:Gimlet", "wiki:Violin", "edam:2", "edam:3"]
-    write_rows(
-        labels := tmp_path / "labels.jsonl", ({"id": id, "kdml": "{tool|用具}", "confidence": 1} for id in everything)
-    )
+    write_rows(tmp_path / "labels.jsonl", ({"id": id, "kdml": "{tool|用具}", "confidence": 1} for id in everything))
+    return tmp_path / "labels.jsonl"
+
+
+def test_trees(material, labels):
+    (corpus,) = gather(Recipe(extras=True), None, material.data)
     samples = english.draft_samples(material, corpus) + english.final_samples(material, corpus, labels)
     seen = words_of(f"{sample.entry.word} {sample.entry.definition}" for sample in samples)
     assert seen >= {"bores", "rotating", "pliers", "wood", "gimlet", "cells", "buchi"}
@@ -155,12 +162,36 @@ def test_parents(material, tokenizer):
 
 def test_senses(material, tokenizer, tmp_path):
     np.savez(tmp_path / "meanings.npz", ids=[f"{n:08}-n" for n in SYNSETS], vectors=np.eye(len(SYNSETS)))
-    job = SenseJob(material, tokenizer, Meanings(tmp_path / "meanings.npz"))
+    job = SenseJob(material, tokenizer, VectorTable(tmp_path / "meanings.npz"))
     (batch,) = map(job.collate, job.epoch(np.random.default_rng(0)))
     seen = words_of(tokenizer.decode_batch(batch["ids"].tolist()))
     assert "drill" in seen and not seen & SECRETS
     assert batch["meanings"].sum(0).tolist() == [1, 1, 1, 1, 1, 0, 0]
 
 
-def test_other_languages(material):
-    assert [entry.words for entry in HeldOut(material.data).kept(omw("zh", material.data))] == [("器的",)]
+def test_rankers_and_judge(material):
+    sampler = ListSampler(material.graph, lambda key, word: True, material.held_out.edges, np.random.default_rng(0))
+    judged = {(pair.x.name, pair.y.name) for pair in sampler.pairs(300, {})}
+    draws = sampler.subtrees, sampler.outlines, sampler.glossaries
+    lists = [found for draw in draws for found in draw(["00000001-n"], 20)]
+    ranked = {(one.terms[i].name, one.terms[j].name) for one in lists for i, j in np.argwhere(~one.barred)}
+    for pairs in (judged, ranked):
+        assert ("auger", "drill") in pairs and not pairs & {("auger", "tool"), ("gimlet", "drill")}
+        assert not {word for pair in pairs for word in pair} & {*SECRETS, "saw"}
+
+
+def test_other_languages(material, labels):
+    samples = multilingual.multilingual_samples(material, labels)
+    assert {sample.entry.language for sample in samples} >= set(LANGUAGES)
+    seen = words_of(f"{sample.entry.word} {sample.entry.definition}" for sample in samples)
+    assert seen >= {"trapano", "buchi", "器的", "钳子", "夹东西的"}
+    assert not seen & {*SECRETS, "提琴", "喇叭", "有弦的", "吹的", "teeth"}
+    assert not any(sample.entry.language == "sl" and "buchi" in sample.entry.definition for sample in samples)
+
+
+def test_chinese_graphs(material, monkeypatch):
+    monkeypatch.setitem(chinese_graphs.CLASSES, "names", {"tool": "工具"})
+    found = material.chinese
+    words = {word for graph in found.graphs for node in graph.nodes.values() for word in node.words}
+    assert "钳子" in words and "镊子" not in words
+    assert not words_of(term.definition for terms in found.readings.values() for term in terms) & {"fiddle", "horn"}

@@ -53,7 +53,6 @@ class Method(StrEnum):
     neural = "neural"
     piecewise = "piecewise"
     uniform = "uniform"
-    bundled = "bundled"
 
 
 class Benchmark(StrEnum):
@@ -206,9 +205,7 @@ def train(
     ] = None,
     definitions: Definitions = None,
     pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of hyponym, hypernym and is_a.")] = None,
-    method: Annotated[
-        Method, typer.Option(help="Adapt a neural model, fit a projection, or remake the bundled model.")
-    ] = Method.neural,
+    method: Annotated[Method, typer.Option(help="Adapt a neural model, or fit a projection.")] = Method.neural,
     vectors: Vectors = None,
     corpus: Annotated[Path | None, typer.Option(metavar="FILE", help="Text to train skip-gram vectors on.")] = None,
     model: Model = None,
@@ -229,16 +226,12 @@ def train(
         "corpus": corpus,
         "model": model,
     }
-    read = {Method.neural: "taxonomy definitions pairs model", Method.bundled: ""}.get(
-        method, "taxonomy pairs vectors corpus"
-    )
+    read = "taxonomy definitions pairs model" if method == Method.neural else "taxonomy pairs vectors corpus"
     if unused := [f"--{name}" for name, value in given.items() if value and name not in read.split()]:
         raise UsageError(f"--method {method} has no use for {', '.join(unused)}")
     vector_file = Path(vectors) if vectors and vectors != "bundled" else None
     files = Inputs(encoding, column, taxonomy, definitions, pairs, vector_file, corpus)
-    if method == Method.bundled:
-        commands.train_bundled(output, data, seed)
-    elif method == Method.neural:
+    if method == Method.neural:
         _show(
             commands.train_neural(
                 output,

@@ -1,123 +1,131 @@
-"""Terms as vectors. An encoder for each language reads any text, and tables refine the words that they hold."""
+"""Terms as vectors. An encoder reads any text, and tables refine the words that they hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.roles import unit
-from lexarbor.hierarchy.terms import reading
-from lexarbor.models import Memory, fingerprint, load_graph, load_tokenizer
+from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
+from lexarbor.models import Graph, Memory, fingerprint, load_graph
+from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
+from lexarbor.reading.printed import senses_of
+from lexarbor.reading.routing import Routing
+from lexarbor.reading.texts import encoder_text
+from lexarbor.terms import Term, spelling
 from lexarbor.text import has_han
 
-MAX_TOKENS = 40
-KEY_BITS = 42
-GUESSES = "en.guesses"
-"""The table of a larger encoder's guesses, for English words that were in no training graph."""
 # A definition fixes the sense, so the table, which mixes a word's senses, counts for less beside one.
 TABLE_SHARE_WITH_DEFINITION = 0.5
-
-
-def read_arrays(path: Path) -> dict[str, np.ndarray]:
-    try:
-        with np.load(path) as file:
-            return {
-                name: array.astype(np.float32) if array.dtype.kind == "f" else array for name, array in file.items()
-            }
-    except (OSError, ValueError, EOFError, BadZipFile) as error:
-        raise DataError(f"{path}: cannot load this model file ({error})") from error
-
-
-def word_keys(words: Sequence[str]) -> np.ndarray:
-    digests = (blake2b(word.encode("utf-8", "replace"), digest_size=8).digest() for word in words)
-    return np.frombuffer(b"".join(digests), "<u8") >> np.uint64(64 - KEY_BITS)
-
-
-def find(keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each of `wanted` is in the sorted `keys`, and whether it is there."""
-    if not len(keys):
-        return np.zeros(wanted.shape, int), np.zeros(wanted.shape, bool)
-    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return places, keys[places] == wanted
-
-
-def _read_table(path: Path) -> dict[str, np.ndarray]:
-    table = read_arrays(path)
-    return table | {"keys": table["gaps"].cumsum()}  # the gaps between sorted keys compress; the keys do not
+CHARACTERS_A_TOKEN = 15
+"""More than any text has. It bounds the tokenizer's work on a very long definition."""
 
 
 class Embedder:
-    """A language's files are loaded when its first term is met."""
+    """An encoder's files are loaded when its first term is met."""
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
-        self.threads = threads
-        self._encoder = cache(
-            lambda name: (load_tokenizer(folder / f"{name}.json"), load_graph(folder / f"{name}.onnx"))
-        )
-        self._fingerprint = cache(lambda name: fingerprint(folder / f"{name}.json", folder / f"{name}.onnx"))
+    max_tokens = 128
+
+    def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
+        self.folder, self.config, self.threads = folder, config, threads
         self.memory: Memory | None = None
-        self._table = cache(lambda name: _read_table(folder / f"{name}.npz"))
+        self._routing = Routing.of({"languages": []} | config)
+        self._parts = cache(self._load)
+        self._fingerprint = cache(lambda name: fingerprint(*self._graph_files(name)))
+        self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
         self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
         """What `hierarchy train` learned of a user's terms."""
 
-    def encode(self, texts: Sequence[str], language: str) -> np.ndarray:
+    def _encoder_folder(self, name: str) -> Path:
+        return encoders_of(self.folder, self.config) / name
+
+    def _load(self, name: str) -> tuple[Encoder, Graph]:
+        return Encoder.load(self._encoder_folder(name)), load_graph(self.folder / f"{name}.onnx")
+
+    def _graph_files(self, name: str) -> list[Path]:
+        return [*encoder_files(self._encoder_folder(name)), self.folder / f"{name}.onnx"]
+
+    def files(self) -> dict[str, Path]:
+        """What a model that is adapted from this one must copy, by the name that it has there."""
+        found = {path.name: path for pattern in ("*.onnx", "??.npz") for path in self.folder.glob(pattern)}
+        for name in self._routing.encoders:
+            found |= {f"{name}/{path.name}": path for path in encoder_files(self._encoder_folder(name))}
+        return found
+
+    def text(self, term: Term) -> tuple[str, str]:
+        """The encoder that reads `term`, and what it reads. One in an unreadable language is read all the same."""
+        definition, pos = _meaning(term)
+        try:
+            encoder = self._encoder_for(term, definition)
+        except DataError:
+            encoder = self._routing.encoders[-1]
+        words = [word.replace("_", " ") for word in (term.name, *term.synonyms)]
+        return encoder, encoder_text(definition, words, pos, encoder)
+
+    def check(self, term: Term) -> None:
+        """Raise a `DataError` if no encoder reads the language of `term`."""
+        self._encoder_for(term, _meaning(term)[0])
+
+    def _encoder_for(self, term: Term, definition: str) -> str:
+        wordless = not (definition or any(map(str.isalpha, term.name)))  # such as 007
+        return self._routing.encoder(definition, term.name, term.language or "en" * wordless)
+
+    def encode(self, texts: Sequence[str], encoder: str) -> np.ndarray:
         if not self.memory:
-            return self._read(texts, language)
+            return self._read(texts, encoder)
         return self.memory(
-            self._fingerprint(language), texts, lambda rows: self._read([texts[i] for i in rows], language)
+            self._fingerprint(encoder), texts, lambda rows: self._read([texts[i] for i in rows], encoder)
         )
 
-    def _read(self, texts: Sequence[str], language: str) -> np.ndarray:
-        tokenizer, graph = self._encoder(language)
-        tokenizer.enable_truncation(MAX_TOKENS)
-        rows = [encoding.ids for encoding in tokenizer.encode_batch_fast([text[:600] for text in texts])]
+    def _read(self, texts: Sequence[str], name: str) -> np.ndarray:
+        (encoder, head), limit = self._parts(name), self.max_tokens
+        encoded = encoder.tokenizer.encode_batch_fast([text[: limit * CHARACTERS_A_TOKEN] for text in texts])
+        rows = [ids if len(ids := each.ids) <= limit else [*ids[: limit - 1], ids[-1]] for each in encoded]
         batches = equal_length_batches(map(len, rows))
 
         def run(batch: list[int]) -> Any:
-            return graph(ids=np.array([rows[i] for i in batch], np.int64))[0]
+            ids = np.array([rows[i] for i in batch], np.int64)
+            return head(ids=ids, states=encoder(ids))[0]
 
         return np.concatenate(thread_map(run, batches, self.threads))[np.concatenate(batches).argsort()]
 
-    def recall(self, names: Sequence[str], source: str) -> tuple[np.ndarray, np.ndarray]:
-        """Which names a table has, and what it adds to each of those. Entries are product-quantised."""
-        table = self._table(source)
-        places, known = find(table["keys"], word_keys(names))
-        books = table["books"]  # (parts, codes, width of a part)
-        parts = books[np.arange(len(books)), table["codes"][places[known]]]
-        return known, parts.reshape(-1, len(table["basis"])) @ table["basis"]
+    def head_on(self, name: str, encoder: Path) -> tuple[str, Callable[[np.ndarray], np.ndarray]] | None:
+        """If this model shares that `encoder`: its key in a `Memory`, and the way from the states to vectors."""
+        if name not in self._routing.encoders or encoder != self._encoder_folder(name):
+            return None
+        head = load_graph(self.folder / f"{name}.onnx")
+        return self._fingerprint(name), lambda states: head(states=states)[0]
 
-    def _refine(self, vectors: np.ndarray, names: Sequence[str], share: np.ndarray, source: str) -> np.ndarray:
-        """Add each name's `share` of its entry to its vector, and say which vectors changed."""
-        found, extra = self.recall(names, source)
-        vectors[found] += share[found, None] * extra
-        return np.asarray(found & (share > 0))
+    def _refine(self, vectors: np.ndarray, names: list[str], share: np.ndarray, shown: np.ndarray, encoder: str) -> Any:
+        """Add each name's `share` of its table entry to its vector, and say which vectors changed."""
+        if encoder == "en":
+            return self._table("en").add_to(vectors, names, share * shown)
+        return self._table("zh").add_to(vectors, names, share * shown * list(map(has_han, names)))
 
-    def embed(
-        self, names: Sequence[str], glosses: Sequence[str], remember: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Unit vectors, and which terms the table had. `remember` is false where training hides an entry."""
-        texts = [reading(name, gloss) for name, gloss in zip(names, glosses, strict=True)]
-        chinese = np.array(
-            [has_han(name) or len(gloss.encode()) > 2 * len(gloss) for name, gloss in zip(names, glosses, strict=True)]
-        )
-        parts, known = [], np.zeros(len(names), bool)
-        for language, chosen in (("en", ~chinese), ("zh", chinese)):
-            if rows := np.flatnonzero(chosen).tolist():
-                vectors = self.encode([texts[i] for i in rows], language)
-                share = np.array([TABLE_SHARE_WITH_DEFINITION if glosses[i] else 1 for i in rows], np.float32)
-                shown = share if remember is None else share * remember[rows]
-                known[rows] = self._refine(vectors, [names[i] for i in rows], shown, language)
-                if language == "en":
-                    self._refine(vectors, [names[i] for i in rows], share * ~known[rows], GUESSES)
-                parts.append(vectors)
-        vectors = unit(np.concatenate(parts))[np.argsort(chinese, kind="stable").argsort()]
+    def embed(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Unit vectors, and which terms a table had. `remember` is false where training hides an entry."""
+        encoders, texts = zip(*map(self.text, terms), strict=True)
+        names, shown = [spelling(term.name) for term in terms], np.ones(len(terms)) if remember is None else remember
+        share = np.array([TABLE_SHARE_WITH_DEFINITION if term.definition else 1 for term in terms], np.float32)
+        parts, known = [], np.zeros(len(terms), bool)
+        for encoder in sorted(set(encoders)):
+            rows = [row for row, own in enumerate(encoders) if own == encoder]
+            parts.append(self.encode([texts[i] for i in rows], encoder))
+            known[rows] = self._refine(parts[-1], [names[i] for i in rows], share[rows], shown[rows], encoder)
+        vectors = unit(np.concatenate(parts))[np.argsort(encoders, kind="stable").argsort()]
         if self.own:
             places, found = find(self.own["keys"], word_keys(names))
             vectors[found] = unit(vectors[found] + self.own["extra"][places[found]])
         return vectors, known
+
+
+def _meaning(term: Term) -> tuple[str, str]:
+    """The definition of the term's first sense, if it has words, and that sense's part of speech."""
+    for sense in senses_of(term.definition, term.name, term.pos)[:1] if term.definition else ():
+        if any(map(str.isalpha, sense.definition)):
+            return sense.definition, sense.pos
+    return "", term.pos

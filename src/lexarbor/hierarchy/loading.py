@@ -30,5 +30,5 @@ def _bundled(threads: int | None) -> Scorer:
 
 
 def _open(folder: Path, threads: int | None) -> Scorer:
-    method = read_config(folder, KIND).get("method")
-    return NeuralScorer(folder, threads) if method == "neural" else open_model(method, folder)
+    method = (config := read_config(folder, KIND)).get("method")
+    return NeuralScorer(folder, config, threads) if method == "neural" else open_model(method, folder)

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 
 from lexarbor.hierarchy.decoding import decode_graph, decode_tree
-from lexarbor.hierarchy.embedding import Embedder, read_arrays
+from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import RankingAttacher
+from lexarbor.hierarchy.format1 import Format1Embedder
 from lexarbor.hierarchy.networks import Arrays, judge
 from lexarbor.hierarchy.nodes import Features, Nodes, pair_features
 from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, TermPair
 from lexarbor.hierarchy.ranking import Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
-from lexarbor.hierarchy.terms import Term, check_script, gloss, spelling
+from lexarbor.hierarchy.terms import Term, gloss, spelling
+from lexarbor.hierarchy.word_tables import read_arrays
 from lexarbor.models import Memory
 
 ROUNDS = ("round1", "round2")
@@ -28,17 +30,18 @@ LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
 
 
 class NeuralScorer:
-    """Reads terms and definitions in English and Chinese. No term is out of its vocabulary."""
+    """Reads terms and definitions. No term is out of its vocabulary."""
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
-        self.folder, self.embedder = folder, Embedder(folder, threads)
+    def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
+        self.folder = folder
+        self.embedder = (Format1Embedder if config["format"] == 1 else Embedder)(folder, config, threads)
         self.weights: dict[str, Arrays] = {}
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
 
     def check(self, term: Term) -> None:
-        check_script(term)
+        self.embedder.check(term)
 
     def remembering(self, memory: Memory) -> Self:
         scorer = copy(self)
@@ -46,12 +49,12 @@ class NeuralScorer:
         scorer.embedder.memory = memory
         return scorer
 
-    def read(self, terms: Sequence[Term]) -> Nodes:
+    def read(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> Nodes:
         names = [spelling(term.name) for term in terms]
         glosses = [
             gloss(name, term.definition) if term.definition else "" for name, term in zip(names, terms, strict=True)
         ]
-        return Nodes.of(names, glosses, *self.embedder.embed(names, glosses), self.weights["roles"])
+        return Nodes.of(names, glosses, *self.embedder.embed(terms, remember), self.weights["roles"])
 
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
         """The probability that the first term is a kind or an instance of the second, at any distance."""
@@ -72,7 +75,8 @@ class NeuralScorer:
         guess = candidates.first_guess()
         for name in ROUNDS:
             guess = candidates.rank(self.weights[name], round_context(candidates, guess, general))
-        return guess.tilted(np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * candidates.closeness)
+        pull = np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * (self.embedder.config["format"] == 1)
+        return guess.tilted(pull * candidates.closeness)
 
     def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
         return (decode_tree if tree else decode_graph)(self.choose(self.read(terms)), certain)

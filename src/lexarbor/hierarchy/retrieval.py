@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexarbor.hierarchy.embedding import find
 from lexarbor.hierarchy.nodes import Nodes
 from lexarbor.hierarchy.protocol import MASKED
 from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.word_tables import find
 from lexarbor.hierarchy.wording import Texts
 
 BY_SCORE, BY_NEIGHBOUR, BY_NAME, BY_GLOSS, BROADEST = 12, 4, 2, 3, 3

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
 from lexarbor.terms import Term, spelling
-from lexarbor.text import has_han, language_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -51,18 +50,3 @@ def gloss(name: str, definition: str) -> str:
     if start >= 0 and _OPENING.fullmatch(text, 0, start) and (copula := _COPULA.match(text, start + len(name))):
         text = text[copula.end() :]
     return "" if text == name else text.strip(" .。")
-
-
-def reading(name: str, gloss: str) -> str:
-    """What the encoder reads."""
-    return f"{name}: {gloss}" if gloss else name
-
-
-def check_script(term: Term) -> None:
-    """Refuse a name in a script that the bundled model cannot read. Names such as 007 and α-helix pass."""
-    if not term.name.isascii() and any(map(str.isalpha, term.name)):
-        try:
-            language_of(term.name)
-        except DataError as error:
-            if not has_han(term.name) and not re.search("[A-Za-z]", term.name):
-                raise DataError(f"{term.name[:60]!r} {error}") from None

@@ -24,9 +24,9 @@ class TreeGuided(NeuralScorer):
         self.folder, self.embedder, self.weights = scorer.folder, scorer.embedder, scorer.weights
         self._trees, self._similarity = trees, similarity
 
-    def read(self, terms: Sequence[Term]) -> Nodes:
+    def read(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> Nodes:
         self._read = [self._trees[term.id] for term in terms]
-        return super().read(terms)
+        return super().read(terms, remember)
 
     def choose(self, nodes: Nodes) -> Choices:
         choices = super().choose(nodes)

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from lexarbor.errors import DataError
 from lexarbor.reading.languages import FEW_WORDS, identify, named_language
-from lexarbor.text import has_han, language_of
+from lexarbor.text import has_han, script_of
 
 Labels = Mapping[str, tuple[str, ...]]
 
@@ -50,15 +50,13 @@ def primary(tag: str) -> str:
 def apparent_language(definition: str, words: Iterable[str] = (), usual: str = "") -> str:
     """The language of texts that state none; "" if they leave doubt. `usual` is that of the texts around them."""
     text, foreign = definition or " ".join(words), bool(usual) and primary(usual) not in SIDE_BY_SIDE
-    try:
-        script = language_of(text)
-        if foreign and script == "en" and (not definition or len(text.split()) <= FEW_WORDS):
-            return usual
-        if not definition:  # only the script of a word tells anything, and English seldom has accents
-            return script if script == "zh" or text.isascii() else ""
-        found = identify(text, {primary(usual)} if foreign else SIDE_BY_SIDE)
-    except DataError:
+    if not (script := script_of(text)):
         return ""
+    if foreign and script == "en" and (not definition or len(text.split()) <= FEW_WORDS):
+        return usual
+    if not definition:  # only the script of a word tells anything, and English seldom has accents
+        return script if script == "zh" or text.isascii() else ""
+    found = identify(text, {primary(usual)} if foreign else SIDE_BY_SIDE)
     if found == primary(usual) or found in SIDE_BY_SIDE:
         return usual if found == primary(usual) else found
     found = identify(text, WIDELY_WRITTEN)

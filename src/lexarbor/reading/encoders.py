@@ -1,11 +1,15 @@
 """The encoders: a text in, a vector for each of its tokens out. Each job's own layers go on from there."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexarbor.models import load_graph, load_tokenizer
+from lexarbor.models import Graph, load_graph, load_tokenizer
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 
 def encoders_of(model: Path, config: dict[str, Any]) -> Path:
@@ -17,12 +21,17 @@ def encoder_files(folder: Path) -> list[Path]:
     return [folder / "tokenizer.json", *folder.glob("encoder.onnx")]
 
 
+@dataclass(frozen=True)
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
-        # In a model folder of format 1, the job's own graph holds the encoder.
-        self._graph = load_graph(path) if (path := folder / "encoder.onnx").exists() else None
+    tokenizer: "Tokenizer"
+    graph: Graph | None = None
+    """None in a model folder of format 1, where the job's own graph holds the encoder."""
+
+    @classmethod
+    def load(cls, folder: Path) -> "Encoder":
+        tokenizer, *graph = encoder_files(folder)
+        return cls(load_tokenizer(tokenizer), *map(load_graph, graph))
 
     def __call__(self, ids: np.ndarray) -> np.ndarray:
         """Token ids (B, T) as states (B, T, width)."""
-        return self._graph(ids=ids)[0] if self._graph else ids
+        return self.graph(ids=ids)[0] if self.graph else ids

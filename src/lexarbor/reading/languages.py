@@ -8,7 +8,7 @@ from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.models import WEIGHTS
-from lexarbor.text import language_of
+from lexarbor.text import script_of
 
 ENGLISH_SHARE = 0.7
 """A text with this share of its letters in common English words is English. Under 1% of other definitions are so."""
@@ -18,6 +18,7 @@ SURE = 200
 """How many times likelier than any readable language another must be."""
 
 _WORD = re.compile(r"[^\W\d_]+")
+_ONLY_ENGLISH = frozenset(["the", "and", "with", "which", "that", "from", "who", "having", "used"])
 _TAG = re.compile(r"([a-z]{2,3})(?:-[a-z0-9]{1,8})*")
 _OTHER_NAMES = {
     "en": "eng english 英语 英文 英語",
@@ -38,18 +39,25 @@ def named_language(tag: str) -> str:
 
 def identify(text: str, readable: Collection[str]) -> str:
     """The likeliest of the `readable` languages, unless another is far likelier."""
-    if language_of(text) == "zh":
+    if not (words := _WORD.findall(text.lower())):
+        raise DataError("has no words")
+    if (script := script_of(text)) == "zh":
         return "zh"
-    words = _WORD.findall(text.lower())
     if len(words) <= FEW_WORDS and text.isascii() and "en" in readable:
         return "en"
     # The identifier takes half a second to load, which most English need not wait for.
-    if sum(len(word) for word in words if word in _english_words()) >= ENGLISH_SHARE * sum(map(len, words)):
+    share = sum(len(word) for word in words if word in _english_words()) / sum(map(len, words))
+    if script and share >= (ENGLISH_SHARE if _ONLY_ENGLISH.isdisjoint(words) else ENGLISH_SHARE / 2):
         return "en"
-    ranked = _identifier().rank(text)
-    return str(
-        next((code for code, chance in ranked if code in readable and chance * SURE >= ranked[0][1]), ranked[0][0])
-    )
+    ranked = [(code, chance) for code, chance in _identifier().rank(text) if script or code not in ("en", "zh")]
+    likely = (code for code, chance in ranked if code in readable and chance * SURE >= ranked[0][1])
+    return str(next(likely, ranked[0][0]))
+
+
+def identify_word(word: str, readable: Collection[str]) -> str:
+    """A word tells little, so one in Latin letters is English unless it looks like another readable language."""
+    found = "en" if word.isascii() and script_of(word) else identify(word, readable)
+    return found if found in readable or script_of(word) != "en" else "en"
 
 
 @cache

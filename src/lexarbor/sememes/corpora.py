@@ -15,7 +15,7 @@ from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import StrPath
 from lexarbor.sememes.entries import Entry, Example
 from lexarbor.sememes.formats import annotated_rows, is_prediction
-from lexarbor.sememes.inputs import entry_language, first_sense
+from lexarbor.sememes.inputs import checked, first_sense
 from lexarbor.sememes.tree import Tree, parse_tree
 from lexarbor.wordnet import SYNSET_ID, Synset, find_synset, synset_id
 
@@ -70,11 +70,9 @@ def read_examples(
                 raise DataError("a tree needs a definition, a word or a synset id")
             if textless or (synsets and SYNSET_ID.fullmatch(entry.id)):
                 entry = synset_entry(find_synset(synsets or wordnet(data), synset_id(entry.id)))
-            try:
-                entry_language(entry)
-            except DataError:
+            if not any(map(str.isalpha, checked(entry).definition or entry.word)):
                 if entry.definition:
-                    raise
+                    raise DataError("the definition has no words")
                 unreadable.append(row.place)  # HowNet has words like % and 110
                 continue
         examples.append(first_sense(Example(replace(entry, place=row.place), tree)))
@@ -82,7 +80,7 @@ def read_examples(
         message = "%s: left out %d rows with no reviewed tree. One with a confidence counts once its status is accepted"
         log.warning(message, path, skipped)
     if unreadable:
-        message = "left out %d entries with no definition and no English or Chinese word, the first at %s"
+        message = "left out %d entries with no definition and no letter in their word, the first at %s"
         log.warning(message, len(unreadable), unreadable[0])
     if not examples:
         log.warning("%s has no annotated entries", path)

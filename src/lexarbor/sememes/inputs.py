@@ -1,19 +1,16 @@
 """An entry as the text that an encoder reads."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 
 from lexarbor.errors import DataError
 from lexarbor.reading.labels import part_of_speech
-from lexarbor.reading.languages import identify, named_language
 from lexarbor.reading.printed import senses_of
+from lexarbor.reading.routing import Routing
+from lexarbor.reading.texts import encoder_text
 from lexarbor.sememes.entries import Entry, Example
-from lexarbor.text import MULTILINGUAL, Language, language_of, normalized
 
 MAX_CHARACTERS = 10_000
-MAX_WORDS = 6
-_POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -60,33 +57,11 @@ def first_sense(example: Example) -> Example:
         return example
 
 
-def entry_language(entry: Entry, readable: Collection[str] = ()) -> str:
-    """The language that the entry names, or else that of its text.
-
-    With no `readable` languages to choose from, the script alone tells, as it does for a word.
-    """
-    if named := named_language(checked(entry).language):
-        return named
-    if entry.is_bare and not entry.words:
+def network_for(entry: Entry, routing: Routing) -> str:
+    if checked(entry).is_bare and not entry.words:
         raise DataError("the definition is empty")
-    name, text = ("word", entry.words[0]) if entry.is_bare else ("definition", entry.definition)
-    try:
-        return identify(text, readable) if readable and not entry.is_bare else language_of(text)
-    except DataError as error:
-        raise DataError(f"the {name} {error}") from None
+    return routing.encoder("" if entry.is_bare else entry.definition, next(iter(entry.words), ""), entry.language)
 
 
-def entry_text(entry: Entry, language: Language) -> str:
-    """`noun / teacher, instructor = a person who teaches`, less the parts that the entry lacks."""
-    pos = part_of_speech(entry.pos)
-    words = [word for word in entry.words if _readable(word, language)][:MAX_WORDS]
-    text = (f"{_POS_NAMES[pos]} / " if pos else "") + (f"{', '.join(words)} = " if words else "")
-    # Training glosses end without a stop, so that one would only be noise.
-    return normalized(text + ("" if entry.is_bare else entry.definition), language).rstrip(" .。")
-
-
-def _readable(word: str, language: Language) -> bool:
-    try:
-        return word.isascii() or language == MULTILINGUAL or language_of(word) in (language, "en")
-    except DataError:
-        return False
+def entry_text(entry: Entry, network: str) -> str:
+    return encoder_text("" if entry.is_bare else entry.definition, entry.words, part_of_speech(entry.pos), network)

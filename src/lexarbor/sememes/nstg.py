@@ -11,9 +11,10 @@ import numpy as np
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.models import load_graph, load_tokenizer
+from lexarbor.reading.routing import Routing
 from lexarbor.sememes.engine import caught
 from lexarbor.sememes.entries import Entry, Prediction
-from lexarbor.sememes.inputs import entry_language, entry_text, printed_senses
+from lexarbor.sememes.inputs import entry_text, network_for, printed_senses
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 
 BEAM = 50
@@ -93,8 +94,7 @@ class NeighbourPredictor:
 
     def _ids(self, entry: Entry, restricted: bool) -> list[int]:
         entry = printed_senses(entry)[0][1]
-        if entry_language(entry, [self.language]) != self.language:
-            raise DataError("the definition is in a language that this model was not trained on")
+        network_for(entry, Routing({self.language: self.language}))
         if entry.sememes and not restricted:
             raise DataError("an NSTG model cannot take fixed nodes")
         ids = self.tokenizer.encode(entry_text(replace(entry, word="", pos=""), self.language)).ids

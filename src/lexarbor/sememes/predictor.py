@@ -1,5 +1,6 @@
 """The predictor that `lexarbor sememes predict` runs."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,12 +13,12 @@ import numpy as np
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import Memory, fingerprint
 from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
+from lexarbor.reading.routing import Routing
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
 from lexarbor.sememes.entries import Entry, Example, NumberedSense, Prediction, as_entries
-from lexarbor.sememes.inputs import entry_text, first_sense, printed_senses
+from lexarbor.sememes.inputs import entry_text, first_sense, network_for, printed_senses
 from lexarbor.sememes.known import Known
-from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.support import supporting_words
 from lexarbor.sememes.tree import is_sememe
 from lexarbor.sememes.vocabulary import SPECIAL, Vocabulary
@@ -25,6 +26,8 @@ from lexarbor.text import Language
 from lexarbor.wordnet import Synset
 
 MAX_TOP = 20
+
+log = logging.getLogger(__name__)
 
 
 class Predictor:
@@ -48,15 +51,18 @@ class Predictor:
         self._routing, self._encoders = Routing.of(config), encoders_of(folder, config)
         self.examples: dict[str, list[Example]] = {}
         for example in map(first_sense, known):
-            network = caught(self._routing.network, example.entry)  # one that no network reads only lends its labels
+            network = caught(network_for, example.entry, self._routing)
             self.examples.setdefault(network if isinstance(network, str) else "", []).append(example)
+        if unread := self.examples.get(""):
+            first = unread[0].entry.place or unread[0].entry.word
+            log.warning("left out %d known entries in a language that the model cannot read: %s", len(unread), first)
         self._loaded: dict[str, tuple[Engine, Known | None]] = {}
         self._lock = threading.Lock()
 
     def parts(self, network: str) -> tuple[Engine, Known | None]:
         with self._lock:
             if network not in self._loaded:
-                engine = Engine.load(self.folder / network, network, Encoder(self._encoders / network))
+                engine = Engine.load(self.folder / network, network, Encoder.load(self._encoders / network))
                 examples = self.examples.get(network, [])
                 self._loaded[network] = engine, index_known(engine, examples, self.wordnet, self.threads)
             return self._loaded[network]
@@ -81,8 +87,8 @@ class Predictor:
     ) -> list[Any]:
         """`work` over batches of entries, by language. An entry that cannot be read keeps its place as an error."""
         entries = as_entries(entries)
-        results: list[Any] = [caught(self._routing.network, entry) for entry in entries]
-        for network in self._routing.networks:
+        results: list[Any] = [caught(network_for, entry, self._routing) for entry in entries]
+        for network in self._routing.encoders:
             if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == network]:
                 engine, known = self.parts(network)
                 jobs = engine.prepare([entries[row] for row in rows])
@@ -94,9 +100,9 @@ class Predictor:
 
     def read(self, examples: Sequence[Example], memory: Memory, threads: int | None = None) -> list[Example]:
         """Those of `examples` that the model can read, each with its vector. `memory` spares reading it twice."""
-        routes = [caught(self._routing.network, example.entry) for example in examples]
+        routes = [caught(network_for, example.entry, self._routing) for example in examples]
         found: dict[int, Example] = {}
-        for network in self._routing.networks:
+        for network in self._routing.encoders:
             if rows := [row for row, own in enumerate(routes) if isinstance(own, str) and own == network]:
                 engine = self.parts(network)[0]
                 prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
@@ -147,11 +153,11 @@ class Predictor:
         return sorted({role for vocabulary in self._vocabularies() for role in vocabulary.roles if role})
 
     def _vocabularies(self) -> list[Vocabulary]:
-        return [read_settings(self.folder / network)[1] for network in self._routing.networks]
+        return [read_settings(self.folder / network)[1] for network in self._routing.encoders]
 
     def sememe_vectors(self) -> tuple[list[str], np.ndarray]:
         """The model's sememes and constants, and a unit vector for each. Near meanings have a high cosine."""
-        folder = self.folder / self._routing.networks[0]
+        folder = self.folder / self._routing.encoders[0]
         labels, vectors = read_settings(folder)[1].labels, np.load(folder / "labels.npy").astype(np.float32)
         rows = [
             row for row, label in enumerate(labels) if label not in SPECIAL and (is_sememe(label) or label[0] == '"')

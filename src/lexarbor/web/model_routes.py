@@ -48,13 +48,14 @@ def model_routes(workspace: Workspace) -> APIRouter:
     def score_pairs(body: Pairs) -> list[ScoredPair]:
         """For each pair, the probability that the hyponym is a kind of the hypernym."""
         from lexarbor import hierarchy
-        from lexarbor.hierarchy.terms import Term, check_script
+        from lexarbor.hierarchy.terms import Term
 
         pairs = [(Term(p.hyponym, p.hyponym_definition), Term(p.hypernym, p.hypernym_definition)) for p in body.pairs]
+        scorer = workspace.scorer
         for pair in pairs:
             for term in pair:
-                check_script(term)
-        scores = hierarchy.score(pairs, scorer=workspace.scorer)
+                scorer.check(term)
+        scores = hierarchy.score(pairs, scorer=scorer)
         return [ScoredPair(score=score, is_a=None if score is None else score >= 0.5) for score in scores]
 
     @router.get("/vocabulary")

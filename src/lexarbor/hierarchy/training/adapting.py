@@ -9,16 +9,16 @@ import numpy as np
 
 from lexarbor.corpora.heldout import Leakage
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.embedding import word_keys
 from lexarbor.hierarchy.graph import check_acyclic, closure, parents_of
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import TermPair
-from lexarbor.hierarchy.terms import Term, gloss, spelling
-from lexarbor.hierarchy.training.exercises import Drawer, Pair
+from lexarbor.hierarchy.terms import spelling
+from lexarbor.hierarchy.training.concepts import Concept, Concepts
 from lexarbor.hierarchy.training.judging import fit_judge
+from lexarbor.hierarchy.training.pairs import Pair, PairSampler
 from lexarbor.hierarchy.training.rankers import domain, exercise, fit_attach, fit_rounds
-from lexarbor.hierarchy.training.sources import Concept, Concepts
 from lexarbor.hierarchy.training.table import fit_vectors
+from lexarbor.hierarchy.word_tables import word_keys
 from lexarbor.models import write_config
 
 FEWEST_EXAMPLES = 10
@@ -26,19 +26,16 @@ LISTS, LIST_LEAVES, PAIR_DRAWS = 30, 300, (1000, 4000)
 NO_LEAKAGE = Leakage()
 
 
-def _read(term: Term) -> tuple[str, str]:
-    return (name := spelling(term.name)), gloss(name, term.definition)
-
-
 def _concepts(edges: Sequence[TermPair]) -> Concepts:
     keys = {term: f"{i}" for i, term in enumerate(sorted({term for edge in edges for term in edge}))}
     parents = parents_of(edges)
-    return Concepts(
-        {
-            key: Concept((_read(term)[0],), _read(term)[1], [keys[p] for p in parents.get(term, [])])
-            for term, key in keys.items()
-        }
-    )
+    nodes = {
+        key: Concept(
+            (spelling(term.name),), term.definition, [keys[p] for p in parents.get(term, [])], (), term.language
+        )
+        for term, key in keys.items()
+    }
+    return Concepts(nodes)
 
 
 def _adapt_rankers(scorer: NeuralScorer, graph: Concepts, rng: np.random.Generator) -> None:
@@ -49,14 +46,14 @@ def _adapt_rankers(scorer: NeuralScorer, graph: Concepts, rng: np.random.Generat
         if len(keys) > LIST_LEAVES:
             keys = domain(graph, root, [keys[i] for i in rng.permutation(len(keys))[:LIST_LEAVES]], rng)
         lists.append(exercise(graph, keys, lambda key, word: False, NO_LEAKAGE, rng))
-        lists[-1].weight = np.ones(len(lists[-1].names))
+        lists[-1].weight = np.ones(len(lists[-1].terms))
     fit_rounds(scorer, lists, 3, 6e-4, rng)
     fit_attach(scorer, lists * 3, 3, 6e-4, rng)
 
 
 def _learn_terms(scorer: NeuralScorer, graph: Concepts, seed: int) -> None:
-    names = sorted({node.words[0] for node in graph.nodes.values()})
-    start, _ = scorer.embedder.embed(names, [""] * len(names))
+    terms = sorted({node.term(node.words[0]) for node in graph.nodes.values()})
+    names, (start, _) = [term.name for term in terms], scorer.embedder.embed(terms)
     epochs = int(np.clip(30_000 // len(names), 3, 25))
     fitted = fit_vectors(
         dict(zip(names, start, strict=True)), [graph], scorer.weights["roles"], NO_LEAKAGE, {}, epochs, seed=seed
@@ -86,41 +83,42 @@ def adapt(
     check_acyclic(edges, lambda term: term.name)
     scorer = copy.copy(scorer)
     scorer.weights, scorer.embedder = dict(scorer.weights), copy.copy(scorer.embedder)
-    pairs = [
-        Pair(x, y, x_gloss, y_gloss, label)
-        for pair, label in labelled.items()
-        for (x, x_gloss), (y, y_gloss) in [map(_read, pair)]
-    ]
+    pairs = [Pair(x, y, label) for (x, y), label in labelled.items()]
     if edges:
         graph = _concepts(edges)
         # The rankers learn first, while the terms are as new to the model as the user's next ones will be.
         _adapt_rankers(scorer, graph, rng)
         _learn_terms(scorer, graph, seed)
-        drawn = Drawer(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(np.clip(5 * len(edges), *PAIR_DRAWS), {})
+        drawn = PairSampler(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(
+            np.clip(5 * len(edges), *PAIR_DRAWS), {}
+        )
         fit_judge(scorer, [*drawn, *pairs], lambda word: False, 3, 1e-3, rng)
     else:
         true = [pair for pair, label in labelled.items() if label]
         # What the true pairs imply, by transitivity and by asymmetry, is taught too.
         implied = sorted(closure(true))[: 20 * len(true)]
         inferred = {(y, x): False for x, y in implied} | dict.fromkeys(implied, True)
-        pairs += [
-            Pair(_read(x)[0], _read(y)[0], _read(x)[1], _read(y)[1], yes)
-            for (x, y), yes in inferred.items()
-            if (x, y) not in labelled
-        ]
+        pairs += [Pair(x, y, yes) for (x, y), yes in inferred.items() if (x, y) not in labelled]
         fit_judge(scorer, pairs, lambda word: False, int(np.clip(60_000 // len(pairs), 2, 15)), 3e-3, rng)
     return scorer
 
 
 def save(scorer: NeuralScorer, folder: Path) -> None:
     """A whole model folder: the files that `scorer` was loaded from, with its present networks and terms."""
-    for path in scorer.folder.iterdir() if folder != scorer.folder else ():
-        if path.name.startswith(("en.", "zh.")):
-            shutil.copyfile(path, folder / path.name)
+    for name, path in scorer.embedder.files().items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(path, folder / name)
+    save_networks(scorer, folder)
+    kept = {
+        key: value for key, value in scorer.embedder.config.items() if key in ("format", "languages", "multilingual")
+    }
+    write_config(folder, "hierarchy", {"method": "neural", **kept})
+
+
+def save_networks(scorer: NeuralScorer, folder: Path) -> None:
     networks = {
         f"{network}.{name}": array for network, arrays in scorer.weights.items() for name, array in arrays.items()
     }
     np.savez_compressed(folder / "heads.npz", **{key: array.astype(np.float16) for key, array in networks.items()})  # type: ignore[arg-type]
     if own := scorer.embedder.own:
         np.savez_compressed(folder / "terms.npz", keys=own["keys"], extra=own["extra"].astype(np.float16))
-    write_config(folder, "hierarchy", {"method": "neural"})

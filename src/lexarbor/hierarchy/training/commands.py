@@ -1,6 +1,5 @@
 """`hierarchy train`, from files to a model folder. Each function returns the scores that it wrote in the card."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from lexarbor.hierarchy.loading import KIND, load
 from lexarbor.hierarchy.metrics import decision_scores
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import IS_A, PairScorer, TermPair
-from lexarbor.model_output import check_model_output, model_output, work_folder
+from lexarbor.model_output import check_model_output, model_output
 from lexarbor.records import StrPath
 
 HELD_OUT, FEWEST_HELD_OUT = 0.2, 10
@@ -94,17 +93,3 @@ def train_neural(
             folder, "Adapted from lexarbor's bundled scorer, whose card gives the terms of its weights.", inputs, table
         )
     return table
-
-
-def train_bundled(output: StrPath, data: Path | None = None, seed: int = 0) -> None:
-    """Remake the bundled model. Checkpoints are kept beside `output`, and a second run goes on from them."""
-    check_model_output(output, KIND)
-    require("train", "torch", "transformers", "accelerate", "onnx", "sklearn")
-    work = work_folder(output, "checkpoints", kind="hierarchy checkpoints")
-    from lexarbor.hierarchy.training.bundled import TRAINED_ON, Recipe
-
-    with model_output(output, KIND) as folder:
-        Recipe(work / "model", work, data, seed).run()
-        shutil.copytree(work / "model", folder, dirs_exist_ok=True)
-        scores = Table("", [], [], ["`lexarbor hierarchy evaluate --model` gives its scores."])
-        write_card(folder, "Made by the recipe of lexarbor's bundled scorer.", TRAINED_ON, scores)

@@ -9,9 +9,10 @@ from torch.nn import functional as F
 
 from lexarbor.hierarchy.model import NeuralScorer, judge_features
 from lexarbor.hierarchy.networks import Arrays, judge
-from lexarbor.hierarchy.nodes import LEARNED, Nodes
-from lexarbor.hierarchy.training.exercises import Pair
+from lexarbor.hierarchy.nodes import LEARNED
+from lexarbor.hierarchy.training.pairs import Pair
 from lexarbor.hierarchy.training.rankers import descend
+from lexarbor.terms import Term
 
 HIDDEN, OWN, CROSS = 128, 32, 64
 
@@ -36,11 +37,9 @@ def fit_judge(
     rng: np.random.Generator,
 ) -> None:
     """The table is hidden for the words that `is_new` accepts."""
-    places: dict[tuple[str, str], int] = {}
-    sides = [[places.setdefault(side, len(places)) for side in ((p.x, p.x_gloss), (p.y, p.y_gloss))] for p in pairs]
-    names, glosses = zip(*places, strict=True)
-    embedded = scorer.embedder.embed(names, glosses, ~np.array(list(map(is_new, names))))
-    nodes, (x, y) = Nodes.of(names, glosses, *embedded, scorer.weights["roles"]), np.array(sides).T.copy()
+    places: dict[Term, int] = {}
+    x, y = np.array([[places.setdefault(term, len(places)) for term in (p.x, p.y)] for p in pairs]).T.copy()
+    nodes = scorer.read(list(places), ~np.array([is_new(term.name) for term in places]))
     features, vectors = judge_features(nodes, x, y), torch.from_numpy(nodes.vectors)
 
     def loss(weights: Mapping[str, Tensor], features: Tensor, x: Tensor, y: Tensor, labels: Tensor) -> Tensor:

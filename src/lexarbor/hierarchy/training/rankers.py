@@ -14,10 +14,13 @@ from lexarbor.hierarchy.networks import Arrays, rank
 from lexarbor.hierarchy.nodes import LEARNED, Features, Nodes
 from lexarbor.hierarchy.protocol import MASKED, Choices
 from lexarbor.hierarchy.ranking import Candidates
-from lexarbor.hierarchy.training.sources import Concepts
+from lexarbor.hierarchy.training.concepts import Concepts
+from lexarbor.terms import Term
 
 HIDDEN, SLOTS = 64, 20
 """The ranker's width, and the candidates in a training row."""
+DEFINED = (0, 0, 0, 1, 1, 0.7)
+"""In each list, one of these shares of the terms have their definitions."""
 SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
 """A term that the encoder was trained on is easier than a user's will be, less so with its table entry hidden."""
 
@@ -26,8 +29,7 @@ SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
 class Exercise:
     """A list of terms with the answers."""
 
-    names: list[str]
-    glosses: list[str]
+    terms: list[Term]
     new: np.ndarray
     """Which terms the table is to know nothing of."""
     parents: np.ndarray
@@ -37,10 +39,7 @@ class Exercise:
     weight: np.ndarray
 
     def nodes(self, scorer: NeuralScorer, rows: np.ndarray) -> Nodes:
-        names, glosses = [self.names[i] for i in rows], [self.glosses[i] for i in rows]
-        return Nodes.of(
-            names, glosses, *scorer.embedder.embed(names, glosses, ~self.new[rows]), scorer.weights["roles"]
-        )
+        return scorer.read([self.terms[i] for i in rows], ~self.new[rows])
 
 
 def exercise(
@@ -50,6 +49,7 @@ def exercise(
     leakage: Leakage,
     rng: np.random.Generator,
     forget: float = 0,
+    shares_defined: Sequence[float] = DEFINED,
 ) -> Exercise:
     """`keys` under one of their names each, with all, none or some of their definitions.
 
@@ -59,10 +59,10 @@ def exercise(
     nodes, synonyms, defined = (
         [graph.nodes[key] for key in keys],
         rng.choice([0, 0.5]),
-        rng.choice([0, 0, 0, 1, 1, 0.7]),
+        rng.choice(shares_defined),
     )
     names = [node.words[rng.integers(len(node.words)) * (rng.random() < synonyms)] for node in nodes]
-    glosses = [node.gloss if rng.random() < defined else "" for node in nodes]
+    terms = [node.term(name, rng.random() < defined) for name, node in zip(names, nodes, strict=True)]
     steps = graph.distances(keys)
     nearest = (steps > 0) & (steps == np.where(steps > 0, steps, 999).min(1, keepdims=True))
     barred = np.zeros_like(nearest)
@@ -71,14 +71,7 @@ def exercise(
             barred[i] = [other in partners for other in names]
     new = np.array([is_new(*pair) for pair in zip(keys, names, strict=True)])
     hidden = new | (rng.random(len(keys)) < forget)
-    return Exercise(
-        names, glosses, hidden, nearest, barred, np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT)
-    )
-
-
-def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
-    """Some of a subtree, nearly always with its root."""
-    return [key for i, key in enumerate(keys) if rng.random() < (share if i else 0.93)] or [keys[0]]
+    return Exercise(terms, hidden, nearest, barred, np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT))
 
 
 def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Generator) -> list[str]:
@@ -167,7 +160,7 @@ def fit_rounds(
     """Each round learns from the guesses of the one before. A network that `scorer` has is the starting point."""
     tasks: list[tuple[Labelled, Features]] = []
     for source in exercises:
-        nodes = source.nodes(scorer, rows := np.arange(len(source.names)))
+        nodes = source.nodes(scorer, rows := np.arange(len(source.terms)))
         candidates, general = candidates_within(nodes)
         tasks.append((Labelled.of(candidates, source, rows, rows), general))
     guesses: list[Choices] = [task.candidates.first_guess() for task, _ in tasks]
@@ -185,7 +178,7 @@ def fit_rounds(
 def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generator) -> Iterator[list[np.ndarray]]:
     """Take some leaves off, every stray, and now and then a class with all below it, and ask where they go."""
     leaf = ~source.parents.any(0)
-    taken = rng.random(len(source.names)) < np.where(leaf, rng.uniform(0.15, 0.4), 0.04 * source.parents.any(1))
+    taken = rng.random(len(source.terms)) < np.where(leaf, rng.uniform(0.15, 0.4), 0.04 * source.parents.any(1))
     taken |= leaf & ~source.parents.any(1)
     gone = taken.copy()
     while (below := source.parents[:, gone].any(1) & ~gone).any():

@@ -8,13 +8,13 @@ import numpy as np
 
 from lexarbor.corpora.hypernymy import Labelled, Pair
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.embedding import read_arrays
 from lexarbor.hierarchy.loading import KIND
 from lexarbor.hierarchy.metrics import best_threshold
 from lexarbor.hierarchy.pairwise import PairwiseScorer
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.retrieval import HUBS, Index, top
 from lexarbor.hierarchy.terms import Term
+from lexarbor.hierarchy.word_tables import read_arrays
 from lexarbor.models import read_config, write_config
 from lexarbor.papers.fu.encoded import SOURCE, EncodedWords
 from lexarbor.papers.fu.vectors import Vectors, WordVectors, pair_vectors

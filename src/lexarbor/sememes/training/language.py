@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,12 +18,12 @@ from lexarbor.neural.export import Ranges
 from lexarbor.neural.loop import Schedule, fit
 from lexarbor.reading import encoders
 from lexarbor.reading.encoders import encoders_of
+from lexarbor.reading.routing import Routing
 from lexarbor.sememes import metrics
 from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.engine import Engine, read_settings
 from lexarbor.sememes.entries import Entry
 from lexarbor.sememes.predictor import readable_jobs
-from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.training import methods
 from lexarbor.sememes.training.batches import Batcher
 from lexarbor.sememes.training.graphs import export_network, exported_weights, live_graphs
@@ -30,6 +31,7 @@ from lexarbor.sememes.training.network import DecoderShape, Network
 from lexarbor.sememes.training.recipe import Corpus, Recipe
 from lexarbor.sememes.training.start import start_classes
 from lexarbor.sememes.training.tuning import tune
+from lexarbor.sememes.tree import Tree
 from lexarbor.sememes.vocabulary import Vocabulary
 from lexarbor.text import Language, has_han, simplified
 
@@ -77,7 +79,7 @@ class Trainee:
         shape, vocabulary = methods.decoder_shape(recipe.method, recipe.size), Vocabulary()
         self.choosers = methods.untuned_choosers(shape)
         if parent:
-            networks = Routing.of(parent.config).networks
+            networks = Routing.of(parent.config).encoders
             self.continued = language in networks
             source = language if self.continued else networks[0]
             settings, vocabulary = read_settings(parent.folder / source)
@@ -152,17 +154,19 @@ class Trainee:
             rates = tuple(rate * min(1, recipe.minutes / RECOVERY_MINUTES) for rate in rates)
         return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]
 
+    def best_trees(self, entries: Sequence[Entry]) -> list[Tree]:
+        engine = self.engine()
+        proposals = engine.run(readable_jobs(engine, entries), engine.propose, threads=1)
+        return [engine.choosers["model"].rank(proposal)[0][0] for proposal in proposals]
+
     def validate(self) -> dict[str, float]:
-        engine, valid = self.engine(), self.corpus.valid[:: -(-len(self.corpus.valid) // WATCHED_ROWS)]
+        valid = self.corpus.valid[:: -(-len(self.corpus.valid) // WATCHED_ROWS)]
         views = {"valid Strict-F1": [Entry(e.entry.definition or e.entry.word) for e in valid]}
         if self.shape.classifiers:
             views["with words"] = [example.entry for example in valid]
-        scores = {}
-        for name, entries in views.items():
-            proposals = engine.run(readable_jobs(engine, entries), engine.propose, threads=1)
-            trees = [engine.choosers["model"].rank(proposal)[0][0] for proposal in proposals]
-            scores[name] = 100 * float(np.mean(list(map(metrics.strict, trees, (e.tree for e in valid)))))
-        return scores
+        gold = [example.tree for example in valid]
+        scores = {name: map(metrics.strict, self.best_trees(entries), gold) for name, entries in views.items()}
+        return {name: 100 * float(np.mean(list(values))) for name, values in scores.items()}
 
     def save(self, folders: dict[bool, Path], ranges: Ranges | None = None) -> None:
         """Write the int8 model to `folders[True]`, tune on it, and write any float32 one to `folders[False]`."""
@@ -181,7 +185,7 @@ class Trainee:
             )
         self._write_settings(folders[True])
         if len((corpus := self.corpus).valid) >= FEWEST_TO_TUNE_ON:
-            engine = Engine.load(folders[True], self.corpus.language, encoders.Encoder(folders[True]))
+            engine = Engine.load(folders[True], self.corpus.language, encoders.Encoder.load(folders[True]))
             self.choosers = tune(engine, corpus.valid, corpus.train, corpus.wordnet, corpus.nonsense)
         for folder in folders.values():
             self._write_settings(folder)

@@ -6,10 +6,11 @@ from pathlib import Path
 from lexarbor.corpora.heldout import HeldOut
 from lexarbor.corpora.wordnet import wordnet
 from lexarbor.errors import DataError, UsageError
+from lexarbor.reading.routing import Routing
 from lexarbor.records import StrPath, read_rows
 from lexarbor.sememes.corpora import babelsememe, cwn_definitions, read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example
-from lexarbor.sememes.routing import Routing
+from lexarbor.sememes.inputs import network_for
 from lexarbor.sememes.training import samples
 from lexarbor.sememes.training.samples import Sample
 from lexarbor.sememes.tree import parse_tree
@@ -89,7 +90,7 @@ def _by_network(examples: list[Example], routing: Routing) -> dict[str, list[Exa
     found: dict[str, list[Example]] = {}
     for example in examples:
         try:
-            found.setdefault(routing.network(example.entry), []).append(example)
+            found.setdefault(network_for(example.entry, routing), []).append(example)
         except DataError as error:
             raise DataError(f"{example.entry.place}: {error}") from None
     return found

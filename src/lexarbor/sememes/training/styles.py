@@ -4,7 +4,7 @@ import numpy as np
 
 from lexarbor.sememes.entries import Entry
 
-RESTYLED = 0.1
+RESTYLED, CAPITALISED = 0.1, 0.3
 _LABELS = "1.|2)|(slang)|(informal)|(formal)|slang:|colloq.|med.|tech.|[rare]|(countable)|a term for|lit."
 _ANY = [f"{label} {{text}}" for label in _LABELS.split("|")]
 _ANY += ['"{word}" means {text}', "{word}: {text}", "{text}. see also {word}", "{text} [dictionary]"]
@@ -20,6 +20,8 @@ _BY_POS = {
 def restyled(entry: Entry, rng: np.random.Generator) -> str:
     """The definition, now and then in another style."""
     text, draw = entry.definition, rng.random()
+    if entry.language not in ("", "en"):  # an encoder for other languages minds case
+        return text[:1].upper() + text[1:] if draw < CAPITALISED else text
     if not (text and text.isascii() and entry.words and entry.pos in _BY_POS):
         return text
     if draw < RESTYLED:

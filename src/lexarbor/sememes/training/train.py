@@ -12,9 +12,9 @@ from lexarbor.errors import UsageError, require
 from lexarbor.model_output import check_model_output, model_output, work_folder
 from lexarbor.models import write_config
 from lexarbor.reading.encoders import encoder_files, encoders_of
+from lexarbor.reading.routing import Routing
 from lexarbor.records import StrPath
 from lexarbor.sememes.api import KIND, open_model
-from lexarbor.sememes.routing import Routing
 from lexarbor.sememes.training.recipe import FROM_SCRATCH, Corpus, Recipe, gather
 from lexarbor.text import MULTILINGUAL
 
@@ -85,7 +85,7 @@ def train(
         config |= {"multilingual": inherited.get("multilingual", [])}
         for folder in folders.values():
             if parent:
-                for name in set(before.networks) - trained:
+                for name in set(before.encoders) - trained:
                     _copy_network(parent / name, encoders_of(parent, inherited) / name, folder / name)
             write_config(folder, KIND, config)
             (folder / "README.md").write_text(_card(Path(output).resolve().name, history), encoding="utf-8")

@@ -1,47 +1,36 @@
-"""The lists and pairs on which the bundled rankers and judge are trained."""
+"""The lists of terms on which the rankers are trained."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.graph import parents_of
-from lexarbor.hierarchy.training.chinese import CLASSES
-from lexarbor.hierarchy.training.rankers import Exercise, domain, exercise, thinned
-from lexarbor.hierarchy.training.sources import Concept, Concepts
-from lexarbor.text import has_han
+from lexarbor.hierarchy.training.concepts import Concept, Concepts
+from lexarbor.hierarchy.training.pairs import Pair, PairSampler
+from lexarbor.hierarchy.training.rankers import DEFINED, Exercise, domain, exercise
+from lexarbor.terms import Term
+from recipes.chinese_graphs import CLASSES
 
 
-@dataclass(frozen=True)
-class Pair:
-    x: str
-    y: str
-    x_gloss: str
-    y_gloss: str
-    label: float
+def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
+    """Some of a subtree, nearly always with its root."""
+    return [key for i, key in enumerate(keys) if rng.random() < (share if i else 0.93)] or [keys[0]]
 
 
 @dataclass
-class Drawer:
-    """Draws from `graph`. `is_new(key, word)` tells the terms that the encoder was not shown."""
-
-    graph: Concepts
-    is_new: Callable[[str, str], bool]
-    leakage: Leakage
-    rng: np.random.Generator
+class ListSampler(PairSampler):
     forgets: tuple[float, ...] = (0, 0.3, 0.7)
     """Each list hides the table's entries for one of these shares of its other terms."""
+    defined: tuple[float, ...] = DEFINED
     strays: float = 0
     """Terms from anywhere that are added to a list, for each of its own."""
 
-    def __post_init__(self) -> None:
-        nodes = self.graph.nodes
-        self.anywhere = [key for key in nodes if not key.startswith("wiki:")]
-        self.new = [key for key, node in nodes.items() if self.is_new(key, node.words[0])]
-        self.senses = parents_of((word, key) for key, node in nodes.items() for word in node.words)
+    @cached_property
+    def anywhere(self) -> list[str]:
+        return [key for key in self.graph.nodes if not key.startswith("wiki:")]
 
     def roots(self, least: int, most: int, depth: int) -> list[str]:
         """The classes of things with that many terms in their subtrees, down to `depth` or further."""
@@ -52,13 +41,10 @@ class Drawer:
                 deep.update(root for root, steps in above.items() if steps >= depth)
         return [key for key, size in sizes.items() if least <= size + 1 <= most and key in deep]
 
-    def pick(self, items: Sequence[Any]) -> Any:
-        return items[int(self.rng.integers(len(items)))]
-
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
         keys = keys + [self.pick(self.anywhere) for _ in range(self.rng.poisson(self.strays * len(keys)))]
         if len(set(keys)) > 1:
-            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.pick(self.forgets))
+            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.pick(self.forgets), self.defined)
 
     def subtrees(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
         """Mostly one subtree; else a few lines of one, or several with stray terms, as in a mixed glossary."""
@@ -125,60 +111,17 @@ class Drawer:
                 keys += subject
             yield from self._exercise(keys)
 
-    def _is_a(self, x: str, y: str) -> bool:
-        above = self.senses.get(y, ())
-        return any(key in self.graph.ancestors(sense) for sense in self.senses.get(x, ()) for key in above)
-
-    def _word(self, key: str) -> tuple[str, str]:
-        node = self.graph.nodes[key]
-        return node.words[0] if self.rng.random() < 0.6 else self.pick(node.words), node.gloss
-
-    def pairs(self, count: int, links: Mapping[str, list[str]]) -> Iterator[Pair]:
-        """Hypernyms, and what is mistaken for them: the reverse, siblings, parts, topics, words of the definition."""
-        graph, topics = self.graph, CLASSES["topics"].split()
-        short = [
-            key for key, node in graph.nodes.items() if node.parents and " " not in node.words[0] and key[0] != "w"
-        ]
-        new = [key for key in self.new if graph.nodes[key].parents]
-        classes = [key for key, children in graph.children.items() if key for _ in range(int(len(children) ** 0.5))]
-        for _ in range(count):
-            key = self.pick(
-                self.pick([new, short, short, [k for k in [self.pick(classes)] if graph.nodes[k].parents] or new])
-            )
-            node, (x, x_gloss), above = graph.nodes[key], self._word(key), graph.ancestors(key)
-            near = [ancestor for ancestor, steps in above.items() if self.rng.random() < 1.5 / steps] or list(above)
-            if not near:
-                continue
-            true = [self._word(self.pick(near)) for _ in range(2)] + [(word, "") for word in node.classes[:1]]
-            parent, related = self.pick(node.parents), [link for link in links.get(key, ()) if link in graph.nodes]
-            uncles = graph.children[self.pick(near)]
-            false = [
-                self._word(self.pick(keys))
-                for keys in (graph.children[parent], uncles, related, classes, short)
-                if keys
-            ]
-            if has_han(x):
-                false += [(self.pick(topics), "") for _ in range(2 * (not x.endswith("学")))]
-            else:
-                false += [(self.pick((node.gloss or x).split()).strip(",;"), "") for _ in range(2)]
-            drawn = [((x, x_gloss), y, 1.0) for y in true] + [(true[0], (x, x_gloss), 0.0)]
-            drawn += [((x, x_gloss), y, 0.0) for y in false if self.rng.random() < 0.6]
-            defined = self.pick([(0, 0)] * 7 + [(1, 1), (1, 1), (1, 0)])
-            for (a, a_gloss), (b, b_gloss), label in drawn:
-                if a != b and b and (a, b) not in self.leakage.pairs and (label or not self._is_a(a, b)):
-                    yield Pair(a, b, a_gloss * defined[0], b_gloss * defined[1], label)
-
     def titles(self, words: Sequence[str], count: int) -> Iterator[Pair]:
         """Any phrase may be the title of a work, so no wording rules that out."""
         topics = CLASSES["topics"].split()
         for _ in range(count):
             title = self.pick(["", "", "的", "之"]).join([self.pick(words), self.pick(words)])
-            yield Pair(title, self.pick(CLASSES["works"].split()), "", "", 0.75)
-            yield Pair(title, self.pick(topics), "", "", 0.0)
+            yield Pair(Term(title), Term(self.pick(CLASSES["works"].split())), 0.75)
+            yield Pair(Term(title), Term(self.pick(topics)), 0.0)
 
 
 def with_made_up_glosses(graph: Concepts, rng: np.random.Generator) -> Concepts:
-    """No Chinese graph here has definitions. These have the usual shape, to teach where the genus stands."""
+    """For a Chinese graph with no definitions. These have the usual shape, to teach where the genus stands."""
     keys, nodes = list(graph.nodes), {}
     for key, node in graph.nodes.items():
         above = [*node.parents * 4, *graph.ancestors(key), *(keys[i] for i in rng.integers(len(keys), size=2))]
@@ -198,5 +141,5 @@ def with_made_up_glosses(graph: Concepts, rng: np.random.Generator) -> Concepts:
             "在{1}{2}的{0}",
         ]
         text = shapes[rng.integers(len(shapes))].format(genus, other, filler)
-        nodes[key] = Concept(node.words, text, node.parents)
+        nodes[key] = Concept(node.words, text, node.parents, language="zh")
     return Concepts(nodes)

@@ -1,4 +1,4 @@
-"""What the bundled scorer learns from in Chinese: WordNet under Chinese names, CC-CEDICT and HowNet."""
+"""The Chinese is-a graphs: WordNet under Chinese names with CC-CEDICT's words, HowNet's nouns, and HN7."""
 
 import re
 import tomllib
@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
 
-from lexarbor.hierarchy.terms import gloss, reading, spelling
-from lexarbor.hierarchy.training.sources import Concept, Concepts, class_words, is_taxon, usual_sense
-from lexarbor.records import read_lines
-from lexarbor.wordnet import Synset
+from lexarbor.corpora import dictionaries, taxonomies
+from lexarbor.corpora.heldout import HeldOut, Leakage
+from lexarbor.corpora.omw import omw
+from lexarbor.corpora.wordnet import senses_by_frequency
+from lexarbor.corpora.wordnet import wordnet as read_wordnet
+from lexarbor.hierarchy.terms import Term, gloss, spelling
+from lexarbor.hierarchy.training.concepts import Concept, Concepts, is_taxon
+from recipes.english_graph import class_words, usual_sense
 
 CLASSES = tomllib.loads(Path(__file__).with_name("chinese_classes.toml").read_text(encoding="utf-8"))
 
-_ENTRY = re.compile(r"\S+ (\S+) \[(.*?)\] /(.*)/")
 _CROSS_REFERENCE = re.compile(r"CL:|see |also |surname |used in|.*(?:variant of|\bpr\. )|abbr\. ")
 _CHINESE_ASIDE = re.compile(r" ?[^\x00-\u024f][^ ,()\[]*(?:\[.*?\])?|\[.*?\]")
 _WORD = re.compile("[\u4e00-\u9fff·]{1,12}")
@@ -28,23 +31,21 @@ _NAME = re.compile(
 @dataclass
 class Chinese:
     graphs: list[Concepts]
-    """WordNet's and HowNet's, which are not joined."""
-    readings: dict[str, list[str]]
+    """WordNet's, HowNet's and HN7's, which are not joined."""
+    readings: dict[str, list[Term]]
     """English texts that say what each word means."""
     people: list[str]
 
 
-def _dictionary(path: Path) -> Iterator[tuple[str, bool, list[str]]]:
+def _dictionary(data: Path | None) -> Iterator[tuple[str, bool, list[str]]]:
     """CC-CEDICT: a word, whether it is a name, and its first translations."""
-    for line in read_lines(path):
-        if (match := _ENTRY.match(line)) and _WORD.fullmatch(match[1]):
-            senses = [
-                _CHINESE_ASIDE.sub("", s).strip()
-                for s in re.split("[/;]", match[3])
-                if not _CROSS_REFERENCE.match(s.strip())
-            ]
-            if senses := [sense for sense in senses if sense][:4]:
-                yield spelling(match[1]), match[2][:1].isupper(), senses
+    for word, is_name, glosses in dictionaries.cedict(data):
+        parts = (part.strip() for text in glosses for part in text.split(";"))
+        senses = [
+            sense for part in parts if not _CROSS_REFERENCE.match(part) and (sense := _CHINESE_ASIDE.sub("", part))
+        ]
+        if senses and _WORD.fullmatch(word):
+            yield spelling(word), is_name, [sense.strip() for sense in senses[:4]]
 
 
 def _named_sense(key: str, senses: dict[str, list[str]]) -> str:
@@ -65,21 +66,19 @@ def _name_classes(text: str, senses: dict[str, list[str]]) -> list[str]:
     return found[:2] + ["person"] * lived
 
 
-def wordnet_in_chinese(
-    folders: dict[str, Path], wordnet: dict[str, Synset], senses: dict[str, list[str]], allowed: Concepts
-) -> Chinese:
-    """Only the synsets in `allowed` get edges. The others still lend their definitions."""
+def wordnet_in_chinese(data: Path | None, allowed: Concepts, held_out: HeldOut) -> Chinese:
+    """Only the synsets in `allowed` get edges. The others lend their definitions, unless they are held out."""
+    wordnet, senses = read_wordnet(data), senses_by_frequency(data, "nv")
     listed: dict[str, list[str]] = defaultdict(list)
-    for line in read_lines(folders["chinese-open-wordnet"] / "wn-data-cmn.tab"):
-        key, _, word = [*line.split("\t"), "", ""][:3]
-        if key.endswith("-n") and key in wordnet and _WORD.fullmatch(word):
-            listed[spelling(word)].append(key)
+    for entry in omw("zh", data):
+        for word in filter(_WORD.fullmatch, entry.words if entry.pos == "n" and entry.id in wordnet else ()):
+            listed[spelling(word)].append(entry.id)
     adjectives = {spelling(word) for synset in wordnet.values() if synset.pos in "ar" for word in synset.words}
     votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     leaves: dict[str, Concept] = {}
-    readings: dict[str, list[str]] = defaultdict(list)
+    readings: dict[str, list[Term]] = defaultdict(list)
     people = []
-    for word, proper, texts in _dictionary(next(folders["cedict"].glob("cedict*"))):
+    for word, proper, texts in _dictionary(data):
         classes = _name_classes(max(texts[:2], key=len), senses) if proper else []
         for place, text in enumerate(texts):
             plain = gloss("\0", text.split(",")[0] if proper else text)
@@ -102,9 +101,7 @@ def wordnet_in_chinese(
             leaves[f"cedict:{word}"] = Concept((word,), "", list(dict.fromkeys(parents)))
         if word not in listed and (parents or not votes.get(word)) and (len(word) > 1 or proper):
             name, _, rest = texts[0].partition(", ")
-            readings[word].append(
-                reading(spelling(name).removeprefix("to "), gloss("\0", rest or ", ".join(texts[1:2])))
-            )
+            readings[word].append(Term(spelling(name).removeprefix("to "), gloss("\0", rest or ", ".join(texts[1:2]))))
 
     merit: dict[str, dict[str, float]] = defaultdict(dict)  # of each word as a synset's name
     for word in dict.fromkeys([*listed, *votes]):
@@ -120,8 +117,8 @@ def wordnet_in_chinese(
     nodes = {key: Concept((), "", node.parents) for key, node in allowed.nodes.items() if key.endswith("-n")}
     for key, scores in merit.items():
         name = spelling(wordnet[key].words[0])
-        for word in scores:
-            readings[word].append(reading(name, gloss(name, wordnet[key].definition)))
+        for word in scores if key not in held_out.synsets else ():
+            readings[word].append(Term(name, wordnet[key].definition))
         # WordNet's top ("abstraction") has no everyday names, and it files genera as groups, not as living things.
         if key in nodes and (key in named or (len(allowed.ancestors(key)) > 3 and not is_taxon(allowed.nodes[key]))):
             nodes[key].words = tuple(sorted(scores, key=lambda word: -scores[word]))
@@ -133,7 +130,7 @@ def wordnet_in_chinese(
     return Chinese([graph], dict(readings), people)
 
 
-def hownet(path: Path) -> Concepts:
+def hownet(data: Path | None) -> Concepts:
     """HowNet's nouns under the classes of `chinese_classes.toml`.
 
     Its file merges the sememes of a word's senses and does not mark the head. A word's last character settles it:
@@ -150,10 +147,8 @@ def hownet(path: Path) -> Concepts:
         plain |= {rule: key for rule in rules.split() if "+" not in rule}
         narrow += [(set(rule.split("+")), key) for rule in rules.split() if "+" in rule]
     classes, taken = Concepts(dict(nodes)), {word for node in nodes.values() for word in node.words}
-    lines = list(read_lines(path))
-    words = {
-        w: set(s.split()) for w, s in zip(lines[::2], lines[1::2], strict=True) if len(w) > 1 and _WORD.fullmatch(w)
-    }
+    entries = ((entry.words[0], entry.sememes) for entry in dictionaries.hownet(data))
+    words = {word: sememes for word, sememes in entries if len(word) > 1 and _WORD.fullmatch(word)}
     options = {
         word: sorted({plain[sememe] for sememe in sememes if sememe in plain}) for word, sememes in words.items()
     }
@@ -169,9 +164,27 @@ def hownet(path: Path) -> Concepts:
     return Concepts(nodes)
 
 
-def chinese(
-    folders: dict[str, Path], wordnet: dict[str, Synset], senses: dict[str, list[str]], allowed: Concepts
-) -> Chinese:
-    found = wordnet_in_chinese(folders, wordnet, senses, allowed)
-    found.graphs.append(hownet(folders["hownet"] / "hownet.txt"))
+def hn7(data: Path | None) -> Concepts:
+    entries = taxonomies.taxonomy(taxonomies.CHINESE_TRAIN, data)
+    return Concepts(
+        {
+            e.id: Concept(tuple(map(spelling, e.words)), re.sub("^.{1,3}词，", "", e.definition), list(e.parents))
+            for e in entries
+        }
+    )
+
+
+def _without_pairs(graph: Concepts, leakage: Leakage) -> Concepts:
+    """A word that an evaluation pair puts under one of its ancestors is taken out."""
+    for key, node in graph.nodes.items():
+        node.language = "zh"
+        if leakage.partners.keys() & node.words:
+            above = {word for ancestor in graph.ancestors(key) for word in graph.nodes[ancestor].words}
+            node.words = tuple(word for word in node.words if above.isdisjoint(leakage.partners.get(word, ())))
+    return graph.without({key for key, node in graph.nodes.items() if not node.words})
+
+
+def chinese(data: Path | None, allowed: Concepts, held_out: HeldOut) -> Chinese:
+    found = wordnet_in_chinese(data, allowed, held_out)
+    found.graphs = [_without_pairs(graph, held_out.edges) for graph in (*found.graphs, hownet(data), hn7(data))]
     return found
