@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from lexarbor.neural.encoder import Encoder, load_pretrained
 from lexarbor.neural.quantising import CodedEmbedding
-from lexarbor.sememes.training.methods import SMALL_ENCODERS
+from lexarbor.sememes.training.settings import SMALL_ENCODERS
 
 LANGUAGES = """ar bg bs ca cs da de el es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb
 nl nn no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905

@@ -10,9 +10,14 @@ from typing import Any
 from lexarbor.errors import DataError
 
 _OPENERS = {
+    "nstg": "lexarbor.papers.ye.nstg:NeighbourPredictor",
     "projection": "lexarbor.papers.fu.projection:Projection.load",
 }
 _STEPS = {
+    "decoders": "lexarbor.papers.ye.decoders:DECODERS",
+    "spse": "lexarbor.papers.ye.spse:spse_vectors",
+    "nstg": "lexarbor.papers.ye.nstg_training:write_nstg",
+    "analyze": "lexarbor.papers.ye.report:analyze",
     "affinity": "lexarbor.papers.guo.induction:induce",
     "rnnlm": "lexarbor.papers.guo.rnnlm:fit_vectors",
     "greedy": "lexarbor.papers.guo.rnnlm:tag_greedily",
@@ -28,5 +33,5 @@ def open_model(method: object, folder: Path, *arguments: Any) -> Any:
 
 
 def published_step(name: str) -> Any:
-    """The function that takes the place of one step of a part's default method."""
+    """What takes the place of one step of a part's default method."""
     return resolve_name(_STEPS[name])

@@ -5,8 +5,8 @@ import pytest
 
 from lexarbor.corpora.heldout import HeldOut
 from lexarbor.errors import DataError
+from lexarbor.papers.ye.nstg import best_paths, merge, pair_probabilities
 from lexarbor.sememes import corpora, parse_tree, read_examples
-from lexarbor.sememes.nstg import best_paths, merge, pair_probabilities
 from lexarbor.sememes.taxonomy import load_taxonomy
 from lexarbor.sememes.training import samples
 from lexarbor.sememes.training.recipe import Recipe, gather

@@ -16,7 +16,8 @@ transformers = pytest.importorskip("transformers")
 
 from lexarbor.neural import loop  # noqa: E402
 from lexarbor.neural.encoder import load_pretrained  # noqa: E402
-from lexarbor.sememes.training import language, methods  # noqa: E402
+from lexarbor.papers.ye.decoders import DECODERS  # noqa: E402
+from lexarbor.sememes.training import language, settings  # noqa: E402
 from lexarbor.sememes.training.batches import Batcher  # noqa: E402
 from lexarbor.sememes.training.network import Decoder  # noqa: E402
 
@@ -49,10 +50,10 @@ def test_the_encoder_computes_what_bert_does(recipe):
     assert torch.allclose(load_pretrained(recipe.encoder)[0](ids), expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("method", [name for name in methods.METHODS if name != "nstg"])
+@pytest.mark.parametrize("method", ["lexarbor", *(name for name in DECODERS if name != "nstg")])
 def test_a_step_with_the_cache_equals_the_whole_sequence(method):
     torch.manual_seed(0)
-    shape = methods.decoder_shape(method, "small")
+    shape = settings.decoder_shape(method, "small")
     decoder = Decoder(shape, 9, 3, 16)
     depth = torch.tensor([depths(to_tokens(parse_tree("{a:{b:{c}},{d}}")))])
     distance, tokens = torch.from_numpy(distances(depth.numpy())), torch.randint(9, depth.shape)
@@ -136,7 +137,7 @@ def test_an_ablation_runs_once_exported(recipe, data, tmp_path, method):
 
 
 def test_spse_puts_sememes_of_like_words_together():
-    from lexarbor.sememes.training.start import spse_vectors
+    from lexarbor.papers.ye.spse import spse_vectors
 
     torch.manual_seed(0)
     words = torch.eye(8)[[0, 0, 1, 1] * 10] + 0.01 * torch.randn(40, 8)

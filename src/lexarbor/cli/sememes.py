@@ -223,7 +223,7 @@ def analyze(
     data: Data = None,
 ) -> None:
     """Write a report with the paper's figures 3 to 5 and its case study."""
-    from lexarbor.sememes import analyze
+    from lexarbor.papers.ye.report import analyze
 
     gold = Inputs(encoding, column, input).optional(input)
     analyze(output, models or [None], split=split, input=gold, data=data, threads=threads)

@@ -8,6 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from lexarbor.methods import published_step
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
 from lexarbor.sememes.tree import KDMLError, Tree, parse_kdml, parse_tree, write_kdml
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from lexarbor.sememes.corpora import read_examples
     from lexarbor.sememes.evaluation import evaluate
     from lexarbor.sememes.predictor import Predictor
-    from lexarbor.sememes.report import analyze
     from lexarbor.sememes.training.recipe import Recipe
     from lexarbor.sememes.training.train import train
 
@@ -45,7 +45,6 @@ __all__ = [
 _HOMES = {
     "Predictor": "predictor",
     "Recipe": "training.recipe",
-    "analyze": "report",
     "evaluate": "evaluation",
     "read_examples": "corpora",
     "train": "training.train",
@@ -56,4 +55,6 @@ def __getattr__(name: str) -> Any:
     """Names that need numpy or torch load on first use."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "analyze":
+        return published_step(name)
     return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from lexarbor import methods
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import find_model, model_for_workers, read_config
 from lexarbor.reading.glossaries import read_glossary
@@ -13,7 +14,6 @@ from lexarbor.reading.languages import named_language
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
 from lexarbor.sememes.corpora import read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
-from lexarbor.sememes.nstg import NeighbourPredictor
 from lexarbor.sememes.predictor import Predictor
 from lexarbor.wordnet import read_wordnet, synset_id
 
@@ -39,7 +39,9 @@ def load(
 def load_any(model: str | Path | None = None, threads: int | None = None) -> TreePredictor:
     """Like `load`, for a model of any method, the NSTG baseline too."""
     folder, config = open_model(model)
-    return NeighbourPredictor(folder, config, threads) if config["method"] == "nstg" else load(folder, threads=threads)
+    if config["method"] == "nstg":
+        return methods.open_model(config["method"], folder, config, threads)
+    return Predictor(folder, config, threads=threads)
 
 
 def open_model(model: str | Path | None) -> tuple[Path, dict[str, Any]]:

@@ -24,7 +24,7 @@ from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.engine import Engine, read_settings
 from lexarbor.sememes.entries import Entry
 from lexarbor.sememes.predictor import readable_jobs
-from lexarbor.sememes.training import methods
+from lexarbor.sememes.training import settings
 from lexarbor.sememes.training.batches import Batcher
 from lexarbor.sememes.training.graphs import export_network, exported_weights, live_graphs
 from lexarbor.sememes.training.network import DecoderShape, Network
@@ -53,7 +53,7 @@ def pretrained(recipe: Recipe, language: Language) -> tuple[Encoder, Tokenizer]:
             return True
         return (text.isascii() and not text.startswith("[unused")) or (language == "zh" and has_han(text))
 
-    name = (methods.PAPER_ENCODERS if recipe.size == "paper" else methods.SMALL_ENCODERS)[language]
+    name = (settings.PAPER_ENCODERS if recipe.size == "paper" else settings.SMALL_ENCODERS)[language]
     return load_pretrained(recipe.encoder or name, wanted, positions=512)
 
 
@@ -76,18 +76,18 @@ class Trainee:
         torch.manual_seed(recipe.seed)
         self.continued = False
         self.inherited: dict[str, torch.Tensor] = {}
-        shape, vocabulary = methods.decoder_shape(recipe.method, recipe.size), Vocabulary()
-        self.choosers = methods.untuned_choosers(shape)
+        shape, vocabulary = settings.decoder_shape(recipe.method, recipe.size), Vocabulary()
+        self.choosers = settings.untuned_choosers(shape)
         if parent:
             networks = Routing.of(parent.config).encoders
             self.continued = language in networks
             source = language if self.continued else networks[0]
-            settings, vocabulary = read_settings(parent.folder / source)
-            shape = DecoderShape(**settings["decoder"])
+            saved, vocabulary = read_settings(parent.folder / source)
+            shape = DecoderShape(**saved["decoder"])
             self.inherited = exported_weights(parent.folder / source, parent.encoder(source))
-            self.choosers = {name: Chooser(**fields) for name, fields in settings["choosers"].items()}
+            self.choosers = {name: Chooser(**fields) for name, fields in saved["choosers"].items()}
         if parent and self.continued:
-            encoder = Encoder(EncoderShape(**settings["encoder"]))
+            encoder = Encoder(EncoderShape(**saved["encoder"]))
             self.tokenizer = load_tokenizer(parent.encoder(language) / "tokenizer.json")
         else:  # a decoder's knowledge of trees holds in any language
             encoder, self.tokenizer = start or pretrained(recipe, language)
@@ -101,7 +101,7 @@ class Trainee:
         return {
             "encoder": asdict(self.network.reader.encoder.shape),
             "decoder": asdict(self.shape),
-            "search": asdict(methods.search_for(self.shape)),
+            "search": asdict(settings.search_for(self.shape)),
             "masks_memory": True,
             "choosers": {name: asdict(chooser) for name, chooser in self.choosers.items()},
         }
@@ -149,7 +149,7 @@ class Trainee:
         if self.corpus.language == "en" and self.shape.classifiers:
             # A rare word is seen about as seldom as a rare class, so its vector learns at the classes' rate.
             parts[1] += encoder.words.requires_grad_().parameters()
-        rates = methods.learning_rates(recipe.size, gently=self.continued and bool(recipe.input))
+        rates = settings.learning_rates(recipe.size, gently=self.continued and bool(recipe.input))
         if self.continued and recipe.minutes and not recipe.input:  # a short run cannot recover from a high rate
             rates = tuple(rate * min(1, recipe.minutes / RECOVERY_MINUTES) for rate in rates)
         return [{"params": part, "lr": rate} for part, rate in zip(parts, rates, strict=True)]

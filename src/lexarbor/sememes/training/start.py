@@ -1,13 +1,12 @@
 """A network's starting weights: class vectors from the data, SPSE, or an earlier model."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional as F
 
+from lexarbor.methods import published_step
 from lexarbor.neural.encoder import Encoder, mean_pool, pad
 from lexarbor.neural.loop import has_bf16
 from lexarbor.sememes.inputs import entry_text
@@ -69,7 +68,7 @@ def start_classes(
     if decoder.shape.classifiers:
         table = _reduced(reader.label_classes.weight, size)
     else:
-        table = spse_vectors(_reduced(vectors, size), [ids for ids, _ in members], len(names))
+        table = published_step("spse")(_reduced(vectors, size), [ids for ids, _ in members], len(names))
     table = F.normalize(table, dim=-1)
     decoder.labels.weight.copy_(table * size**0.5 * 0.5)
     decoder.next_label.weight.copy_(table * 0.5)
@@ -80,35 +79,6 @@ def start_classes(
 def _reduced(vectors: Tensor, size: int) -> Tensor:
     axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors.flip(1)[:, :size]
     return F.pad(vectors @ axes, (0, size - axes.shape[1]))
-
-
-def spse_vectors(words: Tensor, labels: Sequence[Sequence[int]], count: int, steps: int = 300) -> Tensor:
-    """SPSE (Xie et al. 2017): with word vectors fixed, fit the word-sememe matrix and the sememes' PMI.
-
-    Each sememe has two vectors, S and S'. The loss is (w·(S + S') + b + b' − M)² over the ones and a sample of
-    the zeros of M, plus λ (S·S' − PMI)² over the pairs that occur together, with λ = 0.5.
-    """
-    matrix = torch.zeros(len(words), count)
-    for row, ids in enumerate(labels):
-        matrix[row, list(ids)] = 1
-    together = matrix.T @ matrix
-    totals = together.diagonal().clone()
-    first, second = together.fill_diagonal_(0).nonzero().T
-    pmi = (together[first, second] * len(words) / (totals[first] * totals[second])).log()
-    with torch.enable_grad():
-        s, context = (torch.randn(count, words.shape[1]).mul_(0.01).requires_grad_() for _ in range(2))
-        word_bias, sememe_bias = (torch.zeros(n, requires_grad=True) for n in (len(words), count))
-        optimizer = torch.optim.Adam([s, context, word_bias, sememe_bias], lr=0.02)
-        for _ in range(steps):
-            rows, pairs = torch.randint(len(words), (1024,)), torch.randperm(len(pmi))[:4096]
-            error = words[rows] @ (s + context).T + word_bias[rows, None] + sememe_bias - matrix[rows]
-            sampled = (matrix[rows] > 0) | (torch.rand_like(error) < 0.005)
-            pair_error = (s[first[pairs]] * context[second[pairs]]).sum(1) - pmi[pairs]
-            loss = error[sampled].square().sum() / len(rows) + 0.5 * pair_error.square().sum() / max(1, len(pairs))
-            optimizer.zero_grad()
-            loss.backward()
-            optimizer.step()
-    return (s + context).detach()
 
 
 def _inherit(network: Network, weights: dict[str, Tensor]) -> None:

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from lexarbor.errors import UsageError, require
+from lexarbor.methods import published_step
 from lexarbor.model_output import check_model_output, model_output, work_folder
 from lexarbor.models import write_config
 from lexarbor.reading.encoders import encoder_files, encoders_of
@@ -50,8 +51,7 @@ def train(
     from accelerate import PartialState
 
     from lexarbor.sememes.training.language import Parent, Trainee
-    from lexarbor.sememes.training.methods import decoder_shape
-    from lexarbor.sememes.training.neighbours import write_nstg
+    from lexarbor.sememes.training.settings import decoder_shape
 
     decoder_shape(recipe.method, recipe.size)
     method = inherited.get("method", recipe.method)
@@ -72,7 +72,7 @@ def train(
         for corpus in corpora:
             if method == "nstg":
                 for int8, folder in folders.items():
-                    config |= write_nstg(folder, corpus, recipe, int8)
+                    config |= published_step(method)(folder, corpus, recipe, int8)
                 history.append(_entry(recipe, corpus, {}))
                 continue
             minutes = recipe.minutes and recipe.minutes / len(corpora)

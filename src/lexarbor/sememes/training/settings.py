@@ -1,23 +1,13 @@
-"""The methods and sizes that `sememes train` offers."""
+"""The sizes, searches and learning rates of `sememes train`."""
 
 from dataclasses import replace
 
 from lexarbor.errors import UsageError
+from lexarbor.methods import published_step
 from lexarbor.sememes.choice import Chooser
 from lexarbor.sememes.decoding import Search
 from lexarbor.sememes.training.network import DecoderShape
 
-_PAPER = DecoderShape(embedding=200, classifiers=False)
-
-METHODS = {
-    "lexarbor": DecoderShape(),
-    "nstg": _PAPER,  # only its encoder is used
-    "tstg": replace(_PAPER, positions="added", distance_bias=False),
-    "tastg": _PAPER,
-    "tastg-d": replace(_PAPER, positions="order"),
-    "tastg-b": replace(_PAPER, distance_bias=False),
-    "tastg-r": replace(_PAPER, tree_reading=True),
-}
 SMALL_ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L6-v2",
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -26,11 +16,12 @@ PAPER_ENCODERS = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert
 
 
 def decoder_shape(method: str, size: str) -> DecoderShape:
-    if method not in METHODS:
-        raise UsageError(f"no method is named {method!r}; there are {', '.join(METHODS)}")
+    shapes: dict[str, DecoderShape] = {"lexarbor": DecoderShape(), **published_step("decoders")}
+    if method not in shapes:
+        raise UsageError(f"no method is named {method!r}; there are {', '.join(shapes)}")
     if size not in ("small", "paper"):
         raise UsageError(f"no size is named {size!r}; there are small and paper")
-    return METHODS[method] if size == "small" else replace(METHODS[method], width=768, layers=8, heads=8, hidden=2048)
+    return shapes[method] if size == "small" else replace(shapes[method], width=768, layers=8, heads=8, hidden=2048)
 
 
 def search_for(shape: DecoderShape) -> Search:
