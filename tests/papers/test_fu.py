@@ -167,8 +167,21 @@ def test_cilin_gives_no_synonyms_siblings_or_antonyms_as_pairs(tmp_path):
         assert score([("鸭", "鸡"), ("少", "多"), ("牡丹", "花")], scorer=cilin) == [0, 0, 1]
 
 
-def test_delta_is_tuned_on_pairs_that_no_projection_was_fitted_to(tmp_path):
-    """With more dimensions than pairs, Φ fits its own pairs exactly, and a δ from those would refuse all others."""
+def test_delta_is_tuned_on_pairs_that_no_projection_was_fitted_to(tmp_path, monkeypatch):
+    fit, distance, fitted_to, overlaps = projection.fit, projection.Projection.distance, {}, []
+
+    def recording_fit(vectors, kinds, *arguments):
+        found = fit(vectors, kinds, *arguments)
+        fitted_to[id(found[0].centres)] = found, {pair for kind in kinds for pair in kind}
+        return found
+
+    def checking_distance(self, pairs):
+        pairs = list(pairs)
+        overlaps.append(len(fitted_to[id(self.centres)][1].intersection(pairs)))
+        return distance(self, pairs)
+
+    monkeypatch.setattr(projection, "fit", recording_fit)
+    monkeypatch.setattr(projection.Projection, "distance", checking_distance)
     rng = np.random.default_rng(0)
     kinds = rng.normal(size=(4, 100))
     x = np.tile(kinds, (25, 1)) + rng.normal(size=(100, 100)) * 0.7
@@ -184,7 +197,7 @@ def test_delta_is_tuned_on_pairs_that_no_projection_was_fitted_to(tmp_path):
     table = tables.fd(Listed(), tables.Options(tmp_path, slides=False, vectors=tmp_path / "v.txt"))
     f = {row[0]: row[table.header.index("F")] for row in table.rows}
     assert min(f["folds: uniform"], f["folds: piecewise"], f["folds: false pairs too, cross-fitted"]) > 90
-    assert f["remembered hypernyms"] < 50
+    assert f["remembered hypernyms"] < 50 and set(overlaps) == {0}
 
 
 def test_bundled_vectors_reach_words_that_training_never_saw(tmp_path, monkeypatch):

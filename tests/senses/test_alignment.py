@@ -34,7 +34,7 @@ def test_threads_do_not_change_the_links(corpus, monkeypatch):
 
 def test_rounding_in_a_large_corpus_keeps_the_rarer_translations(monkeypatch):
     monkeypatch.setattr(aligner, "COARSEST", 1)
-    monkeypatch.setattr(aligner, "FINELY", 0)
+    monkeypatch.setattr(aligner, "LEAST_HARD_WORK", 0)
     rng = np.random.default_rng(0)
     lines = np.array([rng.choice(100, 6, replace=False) for _ in range(4000)])
     lines[:1000, 0] = np.arange(1000) % 100

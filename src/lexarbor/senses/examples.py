@@ -13,15 +13,17 @@ from lexarbor.senses.vectors import Tagging
 
 EXAMPLES = 3
 LONGEST = 300  # characters
+SAMPLED_USES, BEST_LENGTH = 40, 9
+"""Examples are picked from a sample of a sense's uses. About nine words show a sense and are quick to read."""
 
 
 def _chosen_lines(source: Text, target: Text, senses: Tagging, sure: np.ndarray, seed: int) -> np.ndarray:
-    """Sense by example: the lines, or -1. The best have about nine words, and a translation of the usual length."""
+    """Sense by example: the lines, or -1. The best have a middling length, and a translation of the usual length."""
     tokens = np.flatnonzero(sure)
-    tokens = tokens[sample_by_key(senses.rows[tokens], 40, np.random.default_rng(seed))]
+    tokens = tokens[sample_by_key(senses.rows[tokens], SAMPLED_USES, np.random.default_rng(seed))]
     rows, lines = senses.rows[tokens], owners(source.starts)[tokens]
     ratio = (target.lengths[lines] + 1) / (source.lengths[lines] + 1) * len(source.tokens) / len(target.tokens)
-    cost = np.abs(np.log(source.lengths[lines] / 9)) + np.abs(np.log(ratio))
+    cost = np.abs(np.log(source.lengths[lines] / BEST_LENGTH)) + np.abs(np.log(ratio))
     # Repeated sentences have the same sum of word numbers, and are shown once.
     sums = starts_of(source.tokens)[source.starts]
     distinct = np.unique(rows.astype(np.int64) << 32 | np.diff(sums)[lines] & 0xFFFFFFFF, return_index=True)[1]

@@ -29,11 +29,20 @@ LONGEST = 1000
 
 log = logging.getLogger(__name__)
 
-BLOCK = 1_000_000  # word pairs
-FINELY = 1_200_000  # word pairs that always get the finest quantum
-COARSEST = 2_000_000  # links in a corpus whose quantum is the largest, a half
-NULL_ODDS = 0.15
-PRIOR = 3.0
+BLOCK, MOST_BLOCKS = 1_000_000, 48
+"""Word pairs in one thread's job. Each block keeps its own jump counts until the pass ends, so there are few."""
+RARE_COUNT, HARD_LENGTH = 100, 200
+"""Hard lines are those with many words under this count. A longer line would take the whole share of the work."""
+HARD_SHARE, LEAST_HARD_WORK = 40, 1_200_000
+"""One in this many word pairs, and at least that many, are in hard lines."""
+COARSEST = 2_000_000
+"""Link weights are rounded to a quantum, to save memory. At this many links it reaches its largest, a half."""
+NULL_ODDS, NULL_PRIOR, LEAST_UNLINKED = 0.15, 10, 0.02
+"""That a word has no link: at first, the pseudo-counts behind that, and the least share of its uses."""
+PRIOR, PRIOR_GROWTH = 3.0, 0.3
+"""The pseudo-counts that smooth a word's translations, and the power of its links with which they grow."""
+SYMBOL_SHARE = 0.2
+"""Of the uses of a mark or number that both sides write alike, which count as links in advance."""
 
 
 def _language(text: Text) -> Language:
@@ -80,7 +89,7 @@ def _shared_symbols(source: Text, target: Text) -> sparse.csr_array:
     symbols = {word: t for t, word in enumerate(target.words) if not is_word(word)}
     pairs = [(s, symbols[word]) for s, word in enumerate(source.words) if word in symbols]
     rows, columns = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
-    weights = (0.2 * np.minimum(source.counts[rows], target.counts[columns])).astype(np.float32)
+    weights = (SYMBOL_SHARE * np.minimum(source.counts[rows], target.counts[columns])).astype(np.float32)
     return sparse.csr_array((weights, (rows, columns)), shape=(len(source.words), len(target.words)))
 
 
@@ -109,11 +118,11 @@ class _Aligner:
     def _hardest(self, usable: np.ndarray) -> np.ndarray:
         """The lines with the most pairs of rare words, up to a share of the work. They get finer and more passes."""
         source, target = self.texts
-        rare = [text.sum_by_line((text.counts < 100)[text.tokens]) + 1 for text in self.texts]
-        short = source.lengths * target.lengths < 200**2  # or one outsize line would take the whole share
+        rare = [text.sum_by_line((text.counts < RARE_COUNT)[text.tokens]) + 1 for text in self.texts]
+        short = source.lengths * target.lengths < HARD_LENGTH**2
         order = np.argsort(-(rare[0] * rare[1] * short + 1) * usable, kind="stable")[: usable.sum()]
         work = np.cumsum((source.lengths * target.lengths)[order])
-        return np.sort(order[work <= max(FINELY, work[-1] // 40)])
+        return np.sort(order[work <= max(LEAST_HARD_WORK, work[-1] // HARD_SHARE)])
 
     def schedule(self) -> list[tuple[int, np.ndarray]]:
         """Each pass's stage and lines. More text needs fewer passes over all of it."""
@@ -123,8 +132,7 @@ class _Aligner:
 
     def blocks(self, lines: np.ndarray) -> list[np.ndarray]:
         source, target = (text.lengths for text in self.texts)
-        # Each block keeps its own jump counts until the pass ends, so their number is capped.
-        blocks = np.array_split(lines, min((source[lines] * target[lines]).sum() // BLOCK + 1, len(lines), 48))
+        blocks = np.array_split(lines, min((source[lines] * target[lines]).sum() // BLOCK + 1, len(lines), MOST_BLOCKS))
         # Lines of one shape run together, which the processor predicts better.
         return [block[np.lexsort((source[block], target[block]))] for block in blocks]
 
@@ -152,7 +160,7 @@ class _Aligner:
             words = language.words
             words["linked"] = linked.sum(axis=1 - side)
             words["part_linked"] = _by_part(language.parts, words["linked"])
-            words["prior"] = PRIOR * (1 + words["linked"]) ** 0.3
+            words["prior"] = PRIOR * (1 + words["linked"]) ** PRIOR_GROWTH
 
     def maximise(self, stage: int, results: list[list[tuple[np.ndarray, ...]]]) -> None:
         self._count(link_counts(*self.texts, _unpacked(self.links, self.slots)) + self.given)
@@ -160,8 +168,8 @@ class _Aligner:
             if stage == HMM:
                 taken, offered = (reduce(np.add, (result[side][k] for result in results)) for k in (0, 1))
                 self.jumps[side] = hmm.estimate_jumps(self.jumps[side], taken, offered)
-                unlinked = np.maximum(text.counts - language.words["linked"], 0.02 * text.counts)
-                language.words["null"] = (unlinked + 10 * NULL_ODDS) / (text.counts + 10)
+                unlinked = np.maximum(text.counts - language.words["linked"], LEAST_UNLINKED * text.counts)
+                language.words["null"] = (unlinked + NULL_PRIOR * NULL_ODDS) / (text.counts + NULL_PRIOR)
 
 
 def align(source: Text, target: Text, threads: int | None = None, progress: Progress = no_progress) -> Links:
