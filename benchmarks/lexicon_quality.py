@@ -17,7 +17,7 @@ from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.graph import closure
 from lexarbor.hierarchy.metrics import ancestor_scores
 from lexarbor.lexicon import Lexicon, grow
-from lexarbor.lexicon.guiding import TreeGuided
+from lexarbor.lexicon.guiding import tree_guide
 from lexarbor.lexicon.placing import trusted
 from lexarbor.records import Row
 from lexarbor.sememes import corpora, metrics
@@ -67,7 +67,7 @@ def edge_rules(terms, trees, scorer, alike):
     """Each rule's (score, child, parent) links."""
     every, guided = (
         [(edge.score, edge.child.id, edge.parent.id) for edge in hierarchy.build(terms, scorer=way).edges]
-        for way in (scorer, TreeGuided(scorer, trees, alike))
+        for way in (scorer, scorer.guided(tree_guide(trees, alike)))
     )
     return {
         "hierarchy build": every,

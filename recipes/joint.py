@@ -13,6 +13,7 @@ from safetensors.torch import load_file, save_file
 from lexarbor.errors import DataError
 from lexarbor.model_output import model_output
 from lexarbor.models import write_config
+from lexarbor.neural.encoder import Layer
 from lexarbor.neural.export import export, input_ranges
 from lexarbor.neural.loop import Schedule, fit
 from lexarbor.records import atomic_file
@@ -26,6 +27,7 @@ from recipes.training import Job, Mixture
 VALIDATIONS = 8
 RANGE_ROWS = 3000
 """Training entries on which the int8 scales are set."""
+OUTLIER = 12
 
 
 class Joint:
@@ -68,8 +70,13 @@ class Joint:
         with input_ranges(network) as ranges, torch.no_grad():
             engine.run(jobs, engine.propose, threads=1)
             network.read_rows([job.ids for job in jobs[::3]])
-        # That layer reads a sum over as many nodes as a user fixes.
-        bounded = {layer: span for layer, span in ranges.items() if layer is not self.trainee.network.decoder.unplaced}
+        # A fixed scale would be too coarse where a few inputs are huge, as in the lower layers' feed-forward.
+        # `unplaced` reads a sum over as many nodes as a user fixes.
+        loose = [
+            layer.down for layer in network.modules() if isinstance(layer, Layer) and ranges[layer.down][1] > OUTLIER
+        ]
+        loose += [network.trees.decoder.unplaced, network.trees.decoder.next_label]
+        bounded = {layer: span for layer, span in ranges.items() if layer not in loose}
         with model_output(output, KIND) as folder:
             self.trainee.save({True: folder / self.corpus.language}, bounded)
             head, states = TermHead(network.parent_layer), {"states": torch.ones(2, 5, network.roles["up"].shape[0])}

@@ -5,7 +5,7 @@ import pytest
 
 from lexarbor import hierarchy, sememes
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
-from lexarbor.lexicon.guiding import TreeGuided
+from lexarbor.lexicon.guiding import tree_guide
 from lexarbor.lexicon.placing import trusted
 
 
@@ -98,8 +98,8 @@ def test_a_candidate_with_a_like_tree_gains():
     terms = [hierarchy.Term(name, id=name) for name in ("guitarist", "guitar", "person")]
     trees = dict(zip(("guitarist", "guitar", "person"), map(sememes.Tree, "aba"), strict=True))
     plain = hierarchy.load()
-    guided = TreeGuided(plain, trees, lambda one, other: float(one == other))
-    before, after = (scorer.choose(scorer.read(terms)) for scorer in (plain, guided))
+    guided = plain.guided(tree_guide(trees, lambda one, other: float(one == other)))
+    before, after = (scorer.choose(terms) for scorer in (plain, guided))
     person = before.candidates[0] == 2
     assert after.probability[0, person].sum() > before.probability[0, person].sum()
 

@@ -96,7 +96,7 @@ def test_adding_entries_reads_only_their_texts(tmp_path, monkeypatch):
     grow(lexicon, rows(tmp_path, "word,definition\nlamb,a young sheep\n"))
     read, encode, texts, trees = Embedder._read, Engine.encode, [], []
     monkeypatch.setattr(Embedder, "_read", lambda self, given, *rest: texts.extend(given) or read(self, given, *rest))
-    monkeypatch.setattr(Engine, "encode", lambda self, batch: trees.extend(batch) or encode(self, batch))
+    monkeypatch.setattr(Engine, "encode", lambda self, batch, *rest: trees.extend(batch) or encode(self, batch, *rest))
     more = rows(tmp_path, "word,definition\nfoal,a young horse\ncalf,a young cow\n")
     remembered = grow(lexicon, more, dry_run=True)
     assert (len(texts), len(trees)) == (2, 2)

@@ -1,6 +1,6 @@
 """Terms as vectors. An encoder reads any text, and tables refine the words that they hold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
-from lexarbor.models import Graph, Memory, fingerprint, load_graph
+from lexarbor.models import Memory, fingerprint, load_graph
 from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
 from lexarbor.reading.printed import senses_of
 from lexarbor.reading.routing import Routing
@@ -33,8 +33,9 @@ class Embedder:
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         self.folder, self.config, self.threads = folder, config, threads
         self.memory: Memory | None = None
+        self.overheard: dict[str, np.ndarray] = {}
         self._routing = Routing.of({"languages": []} | config)
-        self._parts = cache(self._load)
+        self._encoder, self._head = cache(self._load_encoder), cache(lambda name: load_graph(folder / f"{name}.onnx"))
         self._fingerprint = cache(lambda name: fingerprint(*self._graph_files(name)))
         self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
         self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
@@ -43,8 +44,8 @@ class Embedder:
     def _encoder_folder(self, name: str) -> Path:
         return encoders_of(self.folder, self.config) / name
 
-    def _load(self, name: str) -> tuple[Encoder, Graph]:
-        return Encoder.load(self._encoder_folder(name)), load_graph(self.folder / f"{name}.onnx")
+    def _load_encoder(self, name: str) -> Encoder:
+        return Encoder.load(self._encoder_folder(name))
 
     def _graph_files(self, name: str) -> list[Path]:
         return [*encoder_files(self._encoder_folder(name)), self.folder / f"{name}.onnx"]
@@ -74,15 +75,25 @@ class Embedder:
         wordless = not (definition or any(map(str.isalpha, term.name)))  # such as 007
         return self._routing.encoder(definition, term.name, term.language or "en" * wordless)
 
+    def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
+        name = encoder.name
+        if (
+            name in self._routing.encoders
+            and encoder == self._encoder_folder(name)
+            and states.shape[1] <= self.max_tokens
+        ):
+            self.overheard.update(zip(texts, self._head(name)(states=states)[0].astype(np.float16), strict=True))
+
     def encode(self, texts: Sequence[str], encoder: str) -> np.ndarray:
-        if not self.memory:
-            return self._read(texts, encoder)
-        return self.memory(
-            self._fingerprint(encoder), texts, lambda rows: self._read([texts[i] for i in rows], encoder)
-        )
+        def read(rows: list[int]) -> np.ndarray:
+            unheard = [texts[row] for row in rows if texts[row] not in self.overheard]
+            vectors = dict(zip(unheard, self._read(unheard, encoder), strict=True)) if unheard else {}
+            return np.array([vectors.get(texts[row], self.overheard.get(texts[row])) for row in rows])
+
+        return self.memory(self._fingerprint(encoder), texts, read) if self.memory else self._read(texts, encoder)
 
     def _read(self, texts: Sequence[str], name: str) -> np.ndarray:
-        (encoder, head), limit = self._parts(name), self.max_tokens
+        encoder, head, limit = self._encoder(name), self._head(name), self.max_tokens
         encoded = encoder.tokenizer.encode_batch_fast([text[: limit * CHARACTERS_A_TOKEN] for text in texts])
         rows = [ids if len(ids := each.ids) <= limit else [*ids[: limit - 1], ids[-1]] for each in encoded]
         batches = equal_length_batches(map(len, rows))
@@ -92,13 +103,6 @@ class Embedder:
             return head(ids=ids, states=encoder(ids))[0]
 
         return np.concatenate(thread_map(run, batches, self.threads))[np.concatenate(batches).argsort()]
-
-    def head_on(self, name: str, encoder: Path) -> tuple[str, Callable[[np.ndarray], np.ndarray]] | None:
-        """If this model shares that `encoder`: its key in a `Memory`, and the way from the states to vectors."""
-        if name not in self._routing.encoders or encoder != self._encoder_folder(name):
-            return None
-        head = load_graph(self.folder / f"{name}.onnx")
-        return self._fingerprint(name), lambda states: head(states=states)[0]
 
     def _refine(self, vectors: np.ndarray, names: list[str], share: np.ndarray, shown: np.ndarray, encoder: str) -> Any:
         """Add each name's `share` of its table entry to its vector, and say which vectors changed."""

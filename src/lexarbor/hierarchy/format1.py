@@ -9,7 +9,7 @@ import numpy as np
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.terms import gloss
-from lexarbor.models import Graph, load_graph, load_tokenizer
+from lexarbor.models import load_tokenizer
 from lexarbor.reading.encoders import Encoder
 from lexarbor.terms import Term, spelling
 from lexarbor.text import has_han, script_of
@@ -21,8 +21,8 @@ GUESSES = "en.guesses"
 class Format1Embedder(Embedder):
     max_tokens = 40
 
-    def _load(self, name: str) -> tuple[Encoder, Graph]:
-        return Encoder(load_tokenizer(self.folder / f"{name}.json")), load_graph(self.folder / f"{name}.onnx")
+    def _load_encoder(self, name: str) -> Encoder:
+        return Encoder(load_tokenizer(self.folder / f"{name}.json"))
 
     def _graph_files(self, name: str) -> list[Path]:
         return [self.folder / f"{name}.json", self.folder / f"{name}.onnx"]

@@ -1,5 +1,6 @@
 """The bundled scorer, and any model adapted from it."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
@@ -14,8 +15,8 @@ from lexarbor.hierarchy.expansion import RankingAttacher
 from lexarbor.hierarchy.format1 import Format1Embedder
 from lexarbor.hierarchy.networks import Arrays, judge
 from lexarbor.hierarchy.nodes import Features, Nodes, pair_features
-from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, TermPair
-from lexarbor.hierarchy.ranking import Candidates, Structure, generality, sparse
+from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, Guide, TermPair
+from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.terms import Term, gloss, spelling
 from lexarbor.hierarchy.word_tables import read_arrays
@@ -34,6 +35,7 @@ class NeuralScorer:
 
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         self.folder = folder
+        self.guide: Guide | None = None
         self.embedder = (Format1Embedder if config["format"] == 1 else Embedder)(folder, config, threads)
         self.weights: dict[str, Arrays] = {}
         for key, array in read_arrays(folder / "heads.npz").items():
@@ -46,8 +48,16 @@ class NeuralScorer:
     def remembering(self, memory: Memory) -> Self:
         scorer = copy(self)
         scorer.embedder = copy(self.embedder)
-        scorer.embedder.memory = memory
+        scorer.embedder.memory, scorer.embedder.overheard = memory, {}
         return scorer
+
+    def guided(self, guide: Guide) -> Self:
+        scorer = copy(self)
+        scorer.guide = guide
+        return scorer
+
+    def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
+        self.embedder.overhear(encoder, texts, states)
 
     def read(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> Nodes:
         names = [spelling(term.name) for term in terms]
@@ -69,17 +79,23 @@ class NeuralScorer:
             )
         return scores * [not same(*pair) for pair in pairs]
 
-    def choose(self, nodes: Nodes) -> Choices:
+    def choose(self, terms: Sequence[Term]) -> Choices:
         """Each term's direct parent among the others. Every round sees the hierarchy that the last one guessed."""
-        candidates, general = candidates_within(nodes)
+        candidates, general = candidates_within(self.read(terms))
         guess = candidates.first_guess()
         for name in ROUNDS:
             guess = candidates.rank(self.weights[name], round_context(candidates, guess, general))
-        pull = np.interp(len(nodes), LENGTHS, TOPIC_PULLS) * (self.embedder.config["format"] == 1)
-        return guess.tilted(pull * candidates.closeness)
+        pull = np.interp(len(terms), LENGTHS, TOPIC_PULLS) * (self.embedder.config["format"] == 1)
+        guess = guess.tilted(pull * candidates.closeness)
+        if not self.guide:
+            return guess
+        odds = guess.probability.copy()
+        for row, slot in np.argwhere(odds > NEGLIGIBLE).tolist():
+            odds[row, slot] *= math.exp(self.guide(terms[row], terms[guess.candidates[row, slot]]))
+        return Choices(guess.candidates, odds / (odds.sum(1) + guess.none)[:, None])
 
     def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
-        return (decode_tree if tree else decode_graph)(self.choose(self.read(terms)), certain)
+        return (decode_tree if tree else decode_graph)(self.choose(terms), certain)
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
         links = np.array(edges, int).reshape(-1, 2)

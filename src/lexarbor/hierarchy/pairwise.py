@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import decode_tree
 from lexarbor.hierarchy.graph import break_cycles
-from lexarbor.hierarchy.protocol import IS_A, Attacher, Choices, Edges, PairScorer, TermPair
+from lexarbor.hierarchy.protocol import IS_A, Attacher, Choices, Edges, Guide, PairScorer, TermPair
 from lexarbor.hierarchy.retrieval import top
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import Memory
@@ -34,6 +35,12 @@ class PairwiseScorer:
 
     def remembering(self, memory: Memory) -> Self:
         return self
+
+    def guided(self, guide: Guide) -> Self:
+        return self
+
+    def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
+        """It shares no encoder."""
 
     def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
         rows = np.arange(len(terms))

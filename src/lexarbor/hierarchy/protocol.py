@@ -1,7 +1,8 @@
 """What `score`, `build` and `attach` ask of a method."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -21,6 +22,8 @@ TermPair = tuple[Term, Term]
 """(hyponym, hypernym), or (child, parent)"""
 Edges = dict[tuple[int, int], float]
 """The strength of each (child, parent), which are positions in a list of terms."""
+Guide = Callable[[Term, Term], float]
+"""What other evidence adds to the log odds of a (child, parent)."""
 
 
 class PairScorer(Protocol):
@@ -38,6 +41,12 @@ class Scorer(PairScorer, Protocol):
 
     def remembering(self, memory: Memory) -> Self:
         """This scorer, encoding only the texts whose vectors `memory` lacks."""
+
+    def guided(self, guide: Guide) -> Self:
+        """This scorer, weighing what `guide` says when it arranges terms."""
+
+    def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
+        """Take what the `encoder` in that folder has read for another job, so as not to read it again."""
 
     def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
         """An acyclic graph over `terms`, or one tree, that keeps the `certain` edges."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lexarbor import sememes
 from lexarbor.errors import DataError
@@ -12,6 +12,10 @@ from lexarbor.lexicon.sense import Sense
 from lexarbor.reading.references import is_placeholder
 from lexarbor.records.cells import cell_text
 from lexarbor.records.row import split_items
+from lexarbor.terms import Term
+
+if TYPE_CHECKING:
+    from lexarbor.reading.encoders import Listener
 
 Draft = dict[str, Any]
 """The fields of a `Sense` that a prediction fills."""
@@ -20,11 +24,20 @@ Draft = dict[str, Any]
 def entry_of(sense: Sense) -> sememes.Entry:
     nodes = tuple(map(str, split_items(cell_text(sense.extra.get("sememes")))))  # an imported table has them as text
     if is_placeholder(sense.definition):
-        language = _shown(sense.labels, sense.language)
-        return sememes.Entry.of_word(sense.word, sense.pos, nodes, language)
+        return sememes.Entry.of_word(sense.word, sense.pos, nodes, _language(sense))
+    return sememes.Entry(sense.definition, sense.word, sense.pos, nodes, language=_language(sense))
+
+
+def term_of(sense: Sense) -> Term:
+    """With all that `entry_of` has, so that the hierarchy reads the same text as the tree did."""
+    return Term(sense.words[0], sense.definition, sense.id, _language(sense), sense.pos, sense.words[1:])
+
+
+def _language(sense: Sense) -> str:
+    if is_placeholder(sense.definition):
+        return _shown(sense.labels, sense.language)
     # A discovered sense is defined by its translations, which are not in its own language.
-    language = "" if sense.text_by == "model" else _shown(sense.definitions, sense.language)
-    return sememes.Entry(sense.definition, sense.word, sense.pos, nodes, language=language)
+    return "" if sense.text_by == "model" else _shown(sense.definitions, sense.language)
 
 
 def _shown(tags: Iterable[str], language: str) -> str:
@@ -43,7 +56,8 @@ def drafts(predictor: "sememes.Predictor", entries: list[sememes.Entry]) -> list
 
 
 def drafter(
-    model: str | Path | None, examples: list[sememes.Example], threads: int | None
+    model: str | Path | None, examples: list[sememes.Example], threads: int | None, listener: "Listener | None"
 ) -> Callable[[list[sememes.Entry]], list[Draft]]:
     predictor = sememes.load(model, examples, threads)
+    predictor.listener = listener
     return lambda entries: drafts(predictor, entries)

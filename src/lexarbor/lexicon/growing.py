@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -24,10 +24,11 @@ from lexarbor.lexicon.report import Outcome, some
 from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
 from lexarbor.models import model_for_workers
-from lexarbor.reading.glossaries import _checked
+from lexarbor.reading.glossaries import checked_rows
 from lexarbor.records import InputFile, Row, StrPath, map_batches, read_rows
 
 if TYPE_CHECKING:
+    from lexarbor.reading.encoders import Listener
     from lexarbor.senses import SenseModel
 
 FIRST_CHUNK, CHUNK = 256, 4096  # a small one first, so that there is soon something to see
@@ -54,7 +55,7 @@ def read_glossary(path: StrPath, encoding: str | None = None, definitions: bool 
     rows = table.named(found, path, name)
     declined = isinstance(path, InputFile) and path.columns.get("definition") == ""
     if definitions and not declined and not any("definition" in row.values for row in rows):
-        for row in _checked((row for row in rows if not row.problem), {*columns, "kdml"}):
+        for row in checked_rows((row for row in rows if not row.problem), {*columns, "kdml"}):
             if row.problem:
                 raise row.error(row.problem)
     return rows
@@ -84,7 +85,9 @@ def grow(
     root in each hierarchy. `language` is that of rows which state none. With `dry_run`, the lexicon is left as it is.
     Work is saved as it goes, so a run that was interrupted is finished by running it again.
     """
+    from lexarbor import hierarchy
     from lexarbor.lexicon.placing import place
+    from lexarbor.lexicon.readings import Readings
 
     rows = read_glossary(glossary, encoding, not senses) if isinstance(glossary, str | PathLike) else glossary or []
     file = table.read_glossary(rows, rows[0].file if rows else "", clean_tag(language) or _usual_language(lexicon))
@@ -95,17 +98,12 @@ def grow(
     lexicon = lexicon.copy() if dry_run else lexicon
     growth = _Growth(lexicon, Run("grow", file.source.name), Outcome(file.rows))
     work = growth.work(file, refresh, imported=glossary is None)
-    growth.draft(work, threads, scheduler, partial(progress, "trees"))
-    run, outcome = growth.run, growth.outcome
-    place(
-        lexicon,
-        run,
-        hierarchy_model,
-        tree=tree,
-        refresh=refresh,
-        threads=threads,
-        progress=partial(progress, "parents"),
+    scorer = cache(lambda: hierarchy.load(hierarchy_model, threads).remembering(Readings(lexicon)))
+    growth.draft(
+        work, scorer().overhear if work and not scheduler else None, threads, scheduler, partial(progress, "trees")
     )
+    run, outcome = growth.run, growth.outcome
+    place(lexicon, run, scorer, tree=tree, refresh=refresh, progress=partial(progress, "parents"))
     if run.number:
         outcome.changes, outcome.run = lexicon.differences(run.number), None if dry_run else run.number
     return outcome
@@ -158,7 +156,12 @@ class _Growth:
                 log.warning("added as other senses of words that the vocabulary has: %s", some(again))
 
     def draft(
-        self, work: Work, threads: int | None, scheduler: str | None, progress: Callable[[int, int], object]
+        self,
+        work: Work,
+        listener: "Listener | None",
+        threads: int | None,
+        scheduler: str | None,
+        progress: Callable[[int, int], object],
     ) -> None:
         from lexarbor.lexicon.examples import known_examples
 
@@ -168,7 +171,7 @@ class _Growth:
         ends = [*range(FIRST_CHUNK, len(work), CHUNK), len(work)]
         chunks = [work[start:end] for start, end in pairwise([0, *ends])]
         model = model_for_workers(self.lexicon.model) if scheduler else self.lexicon.model
-        load = partial(drafter, model, known_examples(self.lexicon, threads), threads)
+        load = partial(drafter, model, known_examples(self.lexicon, threads), threads, listener)
         with closing(map_batches(load, ([entry_of(new) for _, new in chunk] for chunk in chunks), scheduler)) as drafts:
             for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
                 self._save(chunk, drafted)

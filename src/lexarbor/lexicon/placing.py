@@ -3,15 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from lexarbor import hierarchy
-from lexarbor.hierarchy.model import NeuralScorer
+from lexarbor.hierarchy.protocol import Scorer
 from lexarbor.lexicon.core import Lexicon
+from lexarbor.lexicon.drafting import term_of
 from lexarbor.lexicon.forms import folded
-from lexarbor.lexicon.guiding import TreeGuided
+from lexarbor.lexicon.guiding import tree_guide
 from lexarbor.lexicon.printed import PRINTED, referent_of
-from lexarbor.lexicon.readings import Readings
 from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Run
 
@@ -40,11 +39,10 @@ class Proposal:
 def place(
     lexicon: Lexicon,
     run: Run,
-    model: str | Path | None,
+    scorer: Callable[[], Scorer],
     *,
     tree: bool,
     refresh: bool,
-    threads: int | None,
     progress: Callable[[int, int], object],
 ) -> None:
     """Place the entries that wait. Any other moves only under one of them, and only if a model had placed it."""
@@ -56,13 +54,10 @@ def place(
         for group in _groups(s for s in seen.values() if s.is_candidate)
         if any(sense.id in waiting for sense in group)
     ]
-    scorer = hierarchy.load(model, threads)
-    if isinstance(scorer, NeuralScorer):
-        scorer = scorer.remembering(Readings(lexicon))
     proposals, done, total = [], 0, sum(map(len, groups))
     for group in groups:
         progress(done, total)
-        proposals.append(_Group(lexicon, group, waiting, scorer).propose(tree))
+        proposals.append(_Group(lexicon, group, waiting, scorer()).propose(tree))
         done += len(group)
     with lexicon.transaction():
         _save(lexicon, run, seen, proposals)
@@ -125,12 +120,10 @@ def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
 class _Group:
     """One hierarchy, in which some entries are new."""
 
-    def __init__(
-        self, lexicon: Lexicon, senses: list[Sense], waiting: Collection[str], scorer: hierarchy.PairScorer
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, senses: list[Sense], waiting: Collection[str], scorer: Scorer) -> None:
         self.lexicon, self.scorer = lexicon, scorer
         self.senses = {sense.id: sense for sense in senses}
-        self.terms = {sense.id: hierarchy.Term(sense.words[0], sense.definition, sense.id) for sense in senses}
+        self.terms = {sense.id: term_of(sense) for sense in senses}
         self.new = [id for id in self.senses if id in waiting]
         self.old = {id: sense for id, sense in self.senses.items() if id not in waiting}
 
@@ -146,10 +139,9 @@ class _Group:
         return self._attached(tree)
 
     def _built(self, ids: Iterable[str], tree: bool = False) -> list[Link]:
-        terms, scorer = [self.terms[id] for id in ids], self.scorer
-        if isinstance(scorer, NeuralScorer):
-            trees = {term.id: self.senses[term.id].tree for term in terms}
-            scorer = TreeGuided(scorer, trees, self.lexicon.tree_similarity)
+        terms = [self.terms[id] for id in ids]
+        trees = {term.id: self.senses[term.id].tree for term in terms}
+        scorer = self.scorer.guided(tree_guide(trees, self.lexicon.tree_similarity))
         edges = hierarchy.build(terms, tree=tree, scorer=scorer).edges
         links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
         return links if tree else trusted(links, len(terms))

@@ -1,5 +1,6 @@
 """The encoders: a text in, a vector for each of its tokens out. Each job's own layers go on from there."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,10 @@ from lexarbor.models import Graph, load_graph, load_tokenizer
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
+
+
+Listener = Callable[[Path, Sequence[str], np.ndarray], object]
+"""Told an encoder's folder, texts of one length, and their states. It may be called from several threads."""
 
 
 def encoders_of(model: Path, config: dict[str, Any]) -> Path:

@@ -23,10 +23,10 @@ def read_glossary(path: StrPath, optional: Sequence[str], encoding: str | None =
             rows = read_rows(path, ["word"], ["definition", *optional], encoding=encoding)
         except MissingColumnError:
             raise missing from None
-    return replace(rows, rows=_checked(rows.rows, {"word", "kdml", *optional}))
+    return replace(rows, rows=checked_rows(rows.rows, {"word", "kdml", *optional}))
 
 
-def _checked(rows: Iterator[Row], known: set[str]) -> Iterator[Row]:
+def checked_rows(rows: Iterator[Row], known: set[str]) -> Iterator[Row]:
     """A word is not read alone where its definition may stand under another header."""
     defined = False
     for row in rows:

@@ -47,7 +47,11 @@ def identify(text: str, readable: Collection[str]) -> str:
         return "en"
     # The identifier takes half a second to load, which most English need not wait for.
     share = sum(len(word) for word in words if word in _english_words()) / sum(map(len, words))
-    if script and share >= (ENGLISH_SHARE if _ONLY_ENGLISH.isdisjoint(words) else ENGLISH_SHARE / 2):
+    if (
+        script
+        and "en" in readable
+        and share >= (ENGLISH_SHARE if _ONLY_ENGLISH.isdisjoint(words) else ENGLISH_SHARE / 2)
+    ):
         return "en"
     ranked = [(code, chance) for code, chance in _identifier().rank(text) if script or code not in ("en", "zh")]
     likely = (code for code, chance in ranked if code in readable and chance * SURE >= ranked[0][1])

@@ -76,7 +76,7 @@ def senses_of(printed: str, word: str = "", pos: str = "") -> list[PrintedSense]
     """
     if is_placeholder(printed):
         return []
-    text, label = without_labels(_unmarked(printed))
+    text, label = without_labels(_unmarked(unicodedata.normalize("NFC", printed)))
     pos, senses = pos or label, []
     for part in _numbered(text, word):
         part, own = without_labels(part)

@@ -40,6 +40,7 @@ class Job:
     """An entry that the network can read."""
 
     entry: Entry
+    text: str
     ids: list[int]
     nodes: tuple[str, ...] = ()
 
@@ -83,16 +84,16 @@ class Engine:
         texts = [caught(entry_text, entry, self.language) for entry in entries]
         encoded = iter(self.tokenizer.encode_batch_fast([text for text in texts if isinstance(text, str)]))
         return [
-            text if isinstance(text, DataError) else caught(self._job, entry, next(encoded).ids)
+            text if isinstance(text, DataError) else caught(self._job, entry, text, next(encoded).ids)
             for entry, text in zip(entries, texts, strict=True)
         ]
 
-    def _job(self, entry: Entry, ids: list[int]) -> Job:
+    def _job(self, entry: Entry, text: str, ids: list[int]) -> Job:
         if len(ids) > (limit := self.settings["encoder"]["positions"]):
             raise DataError(f"the definition is too long: {len(ids):,} tokens, and the model reads {limit}. Shorten it")
         if entry.definition and self._unknown in ids and 2 * ids.count(self._unknown) >= len(ids) - 2 - entry.is_bare:
             raise DataError("most of the definition is in characters that the model cannot read")
-        return Job(entry, ids, self._nodes(entry.sememes) if entry.sememes else ())
+        return Job(entry, text, ids, self._nodes(entry.sememes) if entry.sememes else ())
 
     def _nodes(self, sememes: Sequence[str]) -> tuple[str, ...]:
         if len(sememes) > MAX_FIXED_NODES:
@@ -132,12 +133,14 @@ class Engine:
     def _padded(self, job: Job) -> int:
         return -(-len(job.ids) // self._memory_step) * self._memory_step
 
-    def encode(self, batch: list[Job]) -> Encoded:
+    def encode(self, batch: list[Job], listener: Callable[[list[str], np.ndarray], object] | None = None) -> Encoded:
         """Read one batch from `run`. The encoder takes rows of one length at a time, so it sees no padding."""
         whole: list[np.ndarray] = []
         for rows in equal_length_batches(len(job.ids) for job in batch):
             ids = np.array([batch[row].ids for row in rows], np.int64)
-            *parts, memory = self.read(ids=ids, states=self.encoder(ids))
+            *parts, memory = self.read(ids=ids, states=(states := self.encoder(ids)))
+            if listener:
+                listener([batch[row].text for row in rows], states)
             memory = memory.reshape(len(rows), -1, *memory.shape[1:])  # (B, slots, heads, T, head width)
             if not whole:
                 shapes = [part.shape[1:] for part in parts]

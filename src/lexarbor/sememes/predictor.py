@@ -12,12 +12,12 @@ import numpy as np
 
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import Memory, fingerprint
-from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
+from lexarbor.reading.encoders import Encoder, Listener, encoder_files, encoders_of
 from lexarbor.reading.routing import Routing
 from lexarbor.sememes.choice import Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
 from lexarbor.sememes.entries import Entry, Example, NumberedSense, Prediction, as_entries
-from lexarbor.sememes.inputs import entry_text, first_sense, network_for, printed_senses
+from lexarbor.sememes.inputs import first_sense, network_for, printed_senses
 from lexarbor.sememes.known import Known
 from lexarbor.sememes.support import supporting_words
 from lexarbor.sememes.tree import is_sememe
@@ -58,6 +58,8 @@ class Predictor:
             log.warning("left out %d known entries in a language that the model cannot read: %s", len(unread), first)
         self._loaded: dict[str, tuple[Engine, Known | None]] = {}
         self._lock = threading.Lock()
+        self.listener: Listener | None = None
+        """Another job that wants the encoder's reading of each entry."""
 
     def parts(self, network: str) -> tuple[Engine, Known | None]:
         with self._lock:
@@ -107,7 +109,7 @@ class Predictor:
                 engine = self.parts(network)[0]
                 prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
                 jobs = {row: job for row, job in prepared if isinstance(job, Job)}
-                texts = [entry_text(job.entry, network) for job in jobs.values()]
+                texts = [job.text for job in jobs.values()]
                 read = partial(_vectors_at, engine, list(jobs.values()), threads)
                 files = *encoder_files(self._encoders / network), self.folder / network / "reader.onnx"
                 vectors = memory(fingerprint(*files), texts, read)
@@ -117,7 +119,7 @@ class Predictor:
     def _batch(
         self, engine: Engine, known: Known | None, batch: list[Job], top: int, explain: bool, restricted: bool
     ) -> list[Prediction]:
-        encoded = engine.encode(batch)
+        encoded = engine.encode(batch, self.listener and partial(self.listener, self._encoders / engine.language))
         proposals = engine.propose(batch, encoded, restricted=restricted)
         source = "model" if not known else "wordnet" if known.wordnet else "known"
         chooser = engine.choosers["fixed" if proposals[0].fixed else source]
