@@ -15,6 +15,9 @@ from lexarbor.lexicon.formats.ids import continue_ids
         ({"w-00000009-n": "a", "w-00000010-v": "b", "w-00000002-n": "c"}, "w-00000011-n"),
         ({"http://example.org/9": "a"}, "http://example.org/10"),
         ({"A:001": "a", "A:999": "b"}, "A:998"),
+        ({"ex/c0012345": "a", "ex/c0012347": "b"}, "ex/c0012348"),
+        ({"ex/T1X000017": "a", "ex/T1X000020": "b"}, "ex/T1X000021"),
+        ({"ex/Word2VecModel": "word 2 vec model"}, "ex/CafeAuLait"),
         ({"ex:StockPot": "stock pot", "ex:Pan": "pan"}, "ex:CafeAuLait"),
         ({"ex#stock-pot": "Stock pot", "ex#pan": "pan"}, "ex#cafe-au-lait"),
         ({"w-stock_pot": "stock pot"}, "w-cafe_au_lait"),
@@ -38,8 +41,11 @@ def test_uuids_go_on():
     [
         (["ex/c_9b810e76", "ex/c_c386bbc4", "ex/c_1027c4d1"], "ex/c_[0-9a-f]{8}"),
         (["ex#OWLClass_fe175330_a11d_459a_2f97_8d8719999e30"], "ex#OWLClass_[0-9a-f]{8}(_[0-9a-f]{4}){4}[0-9a-f]{8}"),
+        (["ark:/1/cb12000014f", "ark:/1/cb12000318b", "ark:/1/cb120004190"], "ark:/1/cb[0-9a-f]{9}"),
+        (["ex/R7xkPq2mVzLw", "ex/RBq4nTzYh8Kd", "ex/R9sWm3JpXcQ1"], "ex/R[0-9A-Za-z]{11}"),
+        (["ark:/2/pcrt0lq2cvmv", "ark:/2/pcrtx8hw4kzn", "ark:/2/pcrtm5t7rj9s"], "ark:/2/pcrt[0-9a-z]{8}"),
     ],
-    ids=["VocBench", "Protege"],
+    ids=["VocBench", "Protege", "a fixed start", "both cases", "lower case"],
 )
 def test_random_ids_are_not_counted_on_from(ids, pattern):
     made = continue_ids(dict.fromkeys(ids, "a"), ["b", "b"])

@@ -7,15 +7,25 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 SAMPLE = 2000
 """So many ids, spread over the vocabulary, vote on its pattern."""
+SHORTEST = 6
+"""So many characters of a random id are drawn, at the least, so that there are enough to give."""
 
 _UUID = re.compile(r"(.*?)[0-9a-f]{8}([-_])(?:[0-9a-f]{4}\2){3}[0-9a-f]{12}(\W*)", re.IGNORECASE)
-_HEX = re.compile(r"(.*[\W_])(?=[0-9]*+[a-f])(?=[a-f]*+[0-9])([0-9a-f]{8,32})(\W*)")
+# In a random id a letter follows a digit. Otherwise it is a prefix and a number.
+_RANDOM = re.compile(r"(.*[\W_])(?=([A-Za-z]*+)[0-9]++[A-Za-z])([0-9A-Za-z]{8,32})(\W*)")
 _NUMBERED = re.compile(r"(.*?)(?<![0-9])([0-9]{1,18})((?:[-_.#/][A-Za-z]{0,8})?)")
 _NAMESPACE = re.compile(r"(?:.*[/#:])?")
 
+_ALPHABETS = {
+    "hex": digits + "abcdef",
+    "lower": digits + ascii_lowercase,
+    "upper": digits + ascii_uppercase,
+    "mixed": digits + ascii_letters,
+}
 _STYLES: dict[str, Callable[[list[str]], str]] = {
     "kebab-case": lambda words: "-".join(words).lower(),
     "CamelCase": lambda words: "".join(word[0].upper() + word[1:] for word in words),
@@ -35,9 +45,9 @@ def continue_ids(
     """A new id for each of `labels`, in the commonest pattern of `existing`, which maps ids to preferred labels.
 
     A pattern is a prefix and a number (`PO:0025206`, `oewn-02084071-n`), a spelling of the label (`ex:OutputLayer`,
-    `ex:output-layer`), a UUID or random digits (`c_9b810e76`). Numbers go on from the highest in `existing` or `taken`,
-    so that a retired one is not used again. `prefix` starts the ids of a vocabulary that has none yet. The same
-    arguments give the same ids.
+    `ex:output-layer`), a UUID or random characters (`c_9b810e76`, `R7xkPq2mVz`). Numbers go on from the highest in
+    `existing` or `taken`, so that a retired one is not used again. `prefix` starts the ids of a vocabulary that has
+    none yet. The same arguments give the same ids.
     """
     kind, prefix, suffix = _usual_pattern(existing, prefix)
     used = {id.casefold() for id in chain(existing, taken)}  # ids that differ only in case mislead people and servers
@@ -71,17 +81,21 @@ def _patterns(id: str, label: str) -> Iterator[tuple[str, str, str]]:
     if match := _UUID.fullmatch(id):
         yield f"uuid{match[2]}", match[1], match[3]
         return
-    if match := _HEX.fullmatch(id):
-        yield f"hex{len(match[2])}", match[1], match[3]
-        return
     if words := _words(label):
         for kind, spell in _STYLES.items():
             stem = id.removesuffix("/")
             start = stem.removesuffix(spell(words))
             if start != stem and not start[-1:].isalnum():
                 yield kind, start, id[len(stem) :]
-    if match := _NUMBERED.fullmatch(id):
+    if (match := _NUMBERED.fullmatch(id)) and (len(match[2]) > 3 or not _RANDOM.fullmatch(id)):
         yield "number", match[1], ""
+    if match := _RANDOM.fullmatch(id):
+        start, letters, code, end = match.groups()
+        alphabet = next(name for name, alphabet in _ALPHABETS.items() if set(code) <= set(alphabet))
+        for fixed in range(
+            min(len(letters), len(code) - SHORTEST), -1, -1
+        ):  # letters that all ids start with win, by coming first
+            yield f"{alphabet} {len(code) - fixed}", start + letters[:fixed], end
 
 
 def _namespace(id: str) -> str:
@@ -102,9 +116,9 @@ def _numbered(prefix: str, existing: Collection[str], taken: Collection[str]) ->
 
     own = parts(existing)
     suffix = Counter(suffix for _, suffix in own).most_common(1)[0][0]
-    padded = Counter(len(digits) for digits, _ in own if digits[0] == "0" and len(digits) > 1)
+    padded = Counter(len(number) for number, _ in own if number[0] == "0" and len(number) > 1)
     width = max(padded, key=padded.__getitem__, default=0)
-    used = {int(digits) for digits, _ in own + parts(taken)}
+    used = {int(number) for number, _ in own + parts(taken)}
     highest = max((number for number in used if not width or number < 10**width), default=0)
     # Where the highest number of that width is in use, the gaps below it are all that keeps the width.
     numbers = chain(range(highest + 1, 10**width), range(highest - 1, 0, -1), count(10**width)) if width else None
@@ -121,7 +135,8 @@ def _homographs(stem: str, kind: str) -> Iterator[str]:
 def _random(seed: str, kind: str) -> Iterator[str]:
     for attempt in count():
         digest = hashlib.sha256(f"{attempt} {seed}".encode(errors="replace")).digest()
-        if kind.startswith("hex"):
-            yield digest.hex()[: int(kind.removeprefix("hex"))]
-        else:
+        if kind.startswith("uuid"):
             yield str(uuid.UUID(bytes=digest[:16], version=4)).replace("-", kind.removeprefix("uuid"))
+        else:
+            name, length = kind.split()
+            yield "".join(_ALPHABETS[name][byte % len(_ALPHABETS[name])] for byte in digest[: int(length)])
