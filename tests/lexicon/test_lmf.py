@@ -176,6 +176,15 @@ def test_a_new_synset_with_no_part_of_speech_takes_its_hypernyms(wn, tmp_path):
     assert read(content).concepts[3:] == [wok, pan]
 
 
+def test_a_new_id_names_its_lexicon_and_its_parents_part_of_speech():
+    german = """<Lexicon id="d" label="Küche" language="de" email="a@example.org" license="CC0" version="1">
+        <LexicalEntry id="d-topf-n"><Lemma writtenForm="Topf" partOfSpeech="n"/></LexicalEntry>
+        <Synset id="d-07-n" ili="" partOfSpeech="n"/></Lexicon></LexicalResource>"""
+    wordnet = read(SOURCE.replace("</LexicalResource>", german))
+    ids = wordnet.new_ids(list("abcd"), parents=["d-07-n", "k-0003-v", "", ""], languages=["en", "en", "de", "fr"])
+    assert ids == ["d-08-n", "k-0004-v", "d-09-n", "k-0005-n"]
+
+
 def test_a_new_synset_follows_the_files_habits(wn, tmp_path):
     wordnet = read(SOURCE)
     assert wordnet.new_ids(["stock pot", "stew"], ["k-0004-n"], ["n", "v"]) == ["k-0005-n", "k-0006-v"]

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +10,7 @@ from dataclasses import replace
 from lexarbor.lexicon.formats.ids import continue_ids
 from lexarbor.lexicon.formats.lmf import elements
 from lexarbor.lexicon.formats.lmf.metadata import xml_name
-from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document
+from lexarbor.lexicon.formats.lmf.reading import DC, ROOT, Document, Lexicon
 from lexarbor.lexicon.formats.lmf.revising import PARTS_OF_SPEECH, Revision
 from lexarbor.lexicon.formats.lmf.words import legal_id
 from lexarbor.lexicon.formats.splicing import decoded, stated_encoding
@@ -58,12 +58,37 @@ class Wordnet:
         self.external = frozenset(id for id in document.concepts if document.parts[id][0].external)
         """The ids of the concepts that only add words, definitions or parents to a synset of those wordnets."""
 
-    def new_ids(self, labels: Sequence[str], taken: Collection[str] = (), pos: Sequence[str] = ()) -> list[str]:
-        """Where ids end in a part of speech, `pos` gives each label's. Without it they get the commonest."""
+    def new_ids(
+        self,
+        labels: Sequence[str],
+        taken: Collection[str] = (),
+        pos: Sequence[str] = (),
+        parents: Sequence[str] = (),
+        languages: Sequence[str] = (),
+    ) -> list[str]:
+        """An id names its synset's lexicon, and may end in its part of speech.
+
+        For each label, `parents` gives an ancestor in the file, which tells both unless `pos` has a letter. With no
+        ancestor, `languages` tells the lexicon. Where nothing tells, an id is like the commonest.
+        """
+        document, unknown = self._document, [""] * len(labels)
+        largest = max(document.lexicons, key=lambda lexicon: len(lexicon.synsets))
+        wanted: dict[Lexicon, list[tuple[int, str]]] = defaultdict(list)
+        hints = zip(pos or unknown, parents or unknown, languages or unknown, strict=True)
+        for index, (letter, parent, language) in enumerate(hints):
+            parts, above = document.parts.get(parent), document.concepts.get(parent)
+            home = parts[0].lexicon if parts else document.lexicon_in([language]) if languages else largest
+            wanted[home].append((index, letter or (above.pos if above else "")))
+        used, ids = {*document.ids, *taken}, dict[int, str]()
+        for lexicon, synsets in wanted.items():
+            indexes, letters = zip(*synsets, strict=True)
+            ids.update(zip(indexes, self._ids(lexicon, [labels[at] for at in indexes], letters, used), strict=True))
+        return [ids[index] for index in range(len(labels))]
+
+    def _ids(self, lexicon: Lexicon, labels: Sequence[str], pos: Sequence[str], used: set[str]) -> list[str]:
+        """They are added to `used`."""
         document = self._document
-        lexicon = max(document.lexicons, key=lambda lexicon: len(lexicon.synsets))
         own = {id: preferred_label(document.concepts[id]) for id in lexicon.synsets}
-        used = {*document.ids, *taken}
         ids = [legal_id(id) for id in continue_ids(own, labels, used, f"{lexicon.id}-")]
         if 2 * sum(id.endswith(f"-{document.concepts[id].pos}") for id in own) > len(own):
             for index, letter in enumerate(pos):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.lmf import elements, metadata
 from lexarbor.lexicon.formats.lmf.elements import Element
 from lexarbor.lexicon.formats.splicing import end_of_tag
-from lexarbor.lexicon.formats.tidying import by_language, one_line
+from lexarbor.lexicon.formats.tidying import by_language, covers, one_line
 from lexarbor.lexicon.formats.vocabulary import Concept
 from lexarbor.lexicon.languages import usual_case
 
@@ -114,6 +115,11 @@ class Document:
             if lost := sum(id not in self.concepts or not member.entry.form for member in members):
                 self.others["Sense whose lemma or synset is in another file"] += lost
         del self._synsets, self._above
+
+    def lexicon_in(self, tags: Iterable[str]) -> Lexicon:
+        """The first in one of these languages, or else the first of all."""
+        speaking = (lexicon for tag in tags for lexicon in self.lexicons if covers(usual_case(tag), lexicon.language))
+        return next(speaking, self.lexicons[0])
 
     def _error(self, element: Element, message: str) -> DataError:
         line = self.source.count(b"\n", 0, element.start) + 1

@@ -67,12 +67,11 @@ class Revision:
 
     def _home(self, id: str) -> Lexicon:
         """A new synset joins its first parent's lexicon, or else the first in its language."""
-        path, tags = set(), [usual_case(tag) for tag in self.changed[id].labels]
+        path, tags = set(), self.changed[id].labels
         while id not in self.homes and id not in path and id in self.changed and self.changed[id].parents:
             path.add(id)
             id = self.changed[id].parents[0]
-        speaking = (lexicon for tag in tags for lexicon in self.document.lexicons if covers(tag, lexicon.language))
-        home = self.homes.get(id) or next(speaking, self.document.lexicons[0])
+        home = self.homes.get(id) or self.document.lexicon_in(tags)
         self.homes |= dict.fromkeys(path | ({id} & self.changed.keys()), home)
         return home
 
