@@ -273,3 +273,9 @@ def test_a_definition_with_stray_quotation_marks_ends_at_its_references(written,
     ontology = obo.read(f"[Term]\nid: A:1\ndef: {written} [X:1]\n".encode(), "a.obo")
     assert ontology.concepts[0].definitions == {"": text}
     assert ontology.revised([Concept("A:1", definitions={"": "new"})]) == b'[Term]\nid: A:1\ndef: "new" [X:1]\n'
+
+
+@pytest.mark.parametrize("description", ["German", "German synonym", "LANGUAGE GERMAN"])
+def test_a_synonym_type_names_its_language_in_its_description(description):
+    source = f'synonymtypedef: GE "{description}"\n\n[Term]\nid: A:1\nname: liver\nsynonym: "Leber" EXACT GE []\n'
+    assert by_id(source)["A:1"].labels == {"": ("liver",), "de": ("Leber",)}

@@ -94,7 +94,7 @@ def _read_header(document: Document, lines: list[re.Match[str]]) -> None:
         document.header_end = line.end()
         if tag == "synonymtypedef":
             _, _, description = rest.lower().partition('"')
-            named = re.match(r"(\w+)(?: (?:language|synonym|term|name|translation)|\")", description)
+            named = re.match(r"(?:language )?(\w+)(?: (?:language|synonym|term|name|translation)|\")", description)
             language = clauses.LANGUAGES.get(value.lower()) or clauses.LANGUAGES.get(named[1] if named else "", "")
             scope = next((word for word in rest.rpartition('"')[2].split() if word in clauses.SCOPES), "")
             document.synonym_types[value] = language, scope
