@@ -130,6 +130,28 @@ def test_definitions_in_nodes_are_read():
     ]
 
 
+@pytest.mark.parametrize("suffix", SYNTAXES)
+@pytest.mark.parametrize("datatype", ["rdf:HTML", "rdf:XMLLiteral"])
+def test_marked_up_definitions_are_plain_text_in_their_language(suffix, datatype):
+    dutch = f"""skos:definition "<p xml:lang='nl-BE'>Een <b>naald</b>boom.</p>"^^{datatype}"""
+    english = f"""skos:definition "<div lang='en'><p>Tall &amp; green.</p><p>1 &lt; 2</p></div>"^^{datatype}"""
+    vocabulary = read(saved(f":c1 a skos:Concept ; {dutch} ; {english} .", suffix))
+    (larch,) = vocabulary.concepts
+    assert larch.definitions == {"nl-BE": "Een naaldboom.", "en": "Tall & green. 1 < 2"}
+    changed = replace(larch, definitions={**larch.definitions, "en": "A <conifer>."})
+    revised = vocabulary.revised([changed, Concept(V + "c2", definitions={"en": "An oak."})])
+    assert_states(revised, suffix, f""":c1 a skos:Concept ; {dutch} ; skos:definition "A <conifer>."@en .
+        :c2 a skos:Concept ; skos:definition "An oak."@en .""")  # fmt: skip
+
+
+def test_a_vocabularys_own_definition_property_is_read_and_followed():
+    source = ':Act a owl:Class ; :definition "It happens." ; rdfs:comment "See also." ; obo:definition :page .'
+    vocabulary = read(saved(source))
+    assert vocabulary.concepts[0].definitions == {"": "It happens."}
+    revised = vocabulary.revised([Concept(V + "Plan", definitions={"": "It may happen."})])
+    assert_states(revised, ".ttl", source + ':Plan a owl:Class ; :definition "It may happen." .')
+
+
 def test_skos_xl_labels_are_read_added_and_changed():
     vocabulary = read((FIXTURES / "skos-xl.ttl").read_bytes())
     animal, dog = vocabulary.concepts
@@ -266,6 +288,19 @@ def test_ids_follow_their_branch():
     vocabulary = read(saved("".join(f':{name} a owl:Class ; rdfs:label "x" .' for name in names)))
     ids = vocabulary.new_ids(["a", "b", "c"], parents=[V + "format_0003", V + "data_0001", ""])
     assert ids == [V + "format_0006", V + "data_0007", V + "data_0008"]
+
+
+def test_ids_follow_their_scheme():
+    members = {"trees": ["trees/1", "trees/2", "trees/3"], "soils": ["soils/s07"], "shrubs": ["trees/9"]}
+    source = "".join(
+        f":{scheme} a skos:ConceptScheme . <{V}{name}> a skos:Concept ; skos:inScheme :{scheme} ."
+        for scheme, names in members.items()
+        for name in names
+    )
+    vocabulary = read(saved(source + "<urn:other:5> a skos:Concept ; skos:inScheme <urn:other> ."))
+    parents = [V + "soils/s07", "", V + "trees/9", "urn:other:5", V + "soils/s07"]
+    ids = vocabulary.new_ids(list("abcde"), parents=parents)
+    assert ids == [V + name for name in ("soils/s08", "trees/10", "trees/11", "trees/12", "soils/s09")]
 
 
 @pytest.mark.parametrize("suffix", SYNTAXES)
@@ -444,6 +479,8 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
         ('{"@context": {"@import": "context.jsonld"}}', "nothing is fetched"),
         ('<!DOCTYPE r [<!ENTITY e SYSTEM "other.txt">]>' + xml("&e;"), "nothing is fetched"),
         ('<!DOCTYPE r SYSTEM "other.dtd">' + xml(""), "nothing is fetched"),
+        ('<!DOCTYPE r SYSTEM "">' + xml("&e;"), "nothing is fetched"),
+        ("<!DOCTYPE r [%other;]>" + xml('<skos:Concept rdf:about="&e;a"/>'), "nothing is fetched"),
         (f'<!DOCTYPE r [<!ENTITY e0 "ha">{BOMB}]>' + xml("&e12;"), "expands to more than"),
         (f'<?xml version="1.0"?><Ontology xmlns="{NAMESPACES["owl"]}" ontologyIRI="urn:a"/>', "OWL/XML.*robot convert"),
         ("# made by hand\nPrefix(:=<urn:a#>)\nOntology()", "functional.*robot convert"),

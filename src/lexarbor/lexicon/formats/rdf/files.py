@@ -14,7 +14,19 @@ from lexarbor.lexicon.formats.rdf.habits import IN_SCHEME, TOP_OF, Habits
 from lexarbor.lexicon.formats.rdf.naming import new_iris
 from lexarbor.lexicon.formats.rdf.reading import Reading
 from lexarbor.lexicon.formats.rdf.revision import Revision
-from lexarbor.lexicon.formats.rdf.terms import BLANK, DC, DCT, PREFIX_OF, PREFIXES, TYPE, XL, Literal, Triple, prefixed
+from lexarbor.lexicon.formats.rdf.terms import (
+    BLANK,
+    DC,
+    DCT,
+    PREFIX_OF,
+    PREFIXES,
+    TYPE,
+    XL,
+    Literal,
+    Triple,
+    prefixed,
+    split,
+)
 from lexarbor.lexicon.formats.tidying import NOT_IN_IRI, checked_base, with_legal_ids
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
 from lexarbor.lexicon.languages import usual_case
@@ -42,9 +54,27 @@ class RdfVocabulary:
         return [self._reading.concept(id, self._reading.statements(id)) for id in self._reading.ids]
 
     def new_ids(self, labels: Sequence[str], taken: Collection[str] = (), parents: Sequence[str] = ()) -> list[str]:
-        """`parents` gives each label an ancestor in the file, for where each branch has its own prefix."""
-        mentioned = {term for triple in self._document.triples for term in triple if isinstance(term, str)}
-        return new_iris(self.name, self.concepts, labels, mentioned.union(taken), parents)
+        """`parents` gives each label an ancestor in the file, for where each scheme or branch has its own prefix."""
+        used = {term for triple in self._document.triples for term in triple if isinstance(term, str)}.union(taken)
+        parents = parents or [""] * len(labels)
+        apart = self._schemes_apart()
+        homes = [apart.get(parent, self.name) for parent in parents]
+        ids = [""] * len(labels)
+        for home in dict.fromkeys(homes):
+            places = [place for place, other in enumerate(homes) if other == home]
+            models = [concept for concept in self.concepts if apart.get(concept.id, self.name) == home]
+            made = new_iris(home, models, [labels[at] for at in places], used, [parents[at] for at in places])
+            used.update(made)
+            for place, id in zip(places, made, strict=True):
+                ids[place] = id
+        return ids
+
+    def _schemes_apart(self) -> dict[str, str]:
+        """The scheme of each concept that is in another of the file's schemes, and not in the main one's namespace."""
+        schemes = set(self._graph.typed(self._reading.profile.container))
+        links = [link for link in self._graph.using(IN_SCHEME, TOP_OF) if link[0] in self._reading.ids]
+        main = {split(id)[0] for id, _, scheme in links if scheme == self.name}
+        return {id: str(scheme) for id, _, scheme in links if scheme in schemes and split(id)[0] not in main}
 
     def revised(self, concepts: Sequence[Concept]) -> bytes:
         if not concepts:

@@ -38,6 +38,7 @@ class Graph:
         for triple in triples:
             self._about[triple[0]].append(triple)
             self._using[triple[1]].append(triple)
+        self.predicates = list(self._using)
 
     def about(self, subject: Term) -> list[Triple]:
         return self._about.get(subject, []) if isinstance(subject, str) else []

@@ -14,7 +14,7 @@ MAX_BRANCHES = 20
 def new_iris(
     name: str, concepts: Sequence[Concept], labels: Sequence[str], taken: Collection[str], parents: Sequence[str]
 ) -> list[str]:
-    """`name` is the IRI of the scheme or ontology. `parents` is empty, or has an ancestor for each label."""
+    """`name` is the IRI of the scheme or ontology. `parents` has an ancestor, or "", for each label."""
     # An ontology may hold more classes from others than of its own.
     own = name.removesuffix("/")
     if own.startswith(OBO):
@@ -27,7 +27,7 @@ def new_iris(
     prefixes = set(branches.values())
     highest = max((id.removeprefix(prefix) for id, prefix in branches.items()), key=int, default="")
     used = {*taken, *(prefix + highest for prefix in prefixes)}
-    wanted = [branches.get(parent, "") for parent in parents] or [""] * len(labels)
+    wanted = [branches.get(parent, "") for parent in parents]
     made: dict[str, Iterator[str]] = {}
     for prefix in dict.fromkeys(wanted):
         like = {id: label for id, label in names.items() if branches.get(id) == prefix} or names

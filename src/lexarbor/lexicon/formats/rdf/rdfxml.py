@@ -108,14 +108,14 @@ class _Reader:
         parser.CharacterDataHandler = self.characters
         parser.StartNamespaceDeclHandler = self.declared
         parser.EndNamespaceDeclHandler = self.handler.endPrefixMapping
-        parser.StartDoctypeDeclHandler, parser.EntityDeclHandler = self.doctype, self.entity
+        parser.NotStandaloneHandler, parser.EntityDeclHandler = self.incomplete, self.entity
 
     def refuse(self, why: str) -> None:
         raise DataError(f"{self.document.file}, line {self.parser.CurrentLineNumber}: {why}")
 
-    def doctype(self, name: str, system: str | None, *_: Any) -> None:
-        if system:
-            self.refuse(f"its DOCTYPE names {system}, and nothing is fetched. Remove it, or put the entities inside it")
+    def incomplete(self) -> Any:
+        """Expat would drop each entity that it does not know, since the other file might declare it."""
+        self.refuse("its DOCTYPE needs another file, and nothing is fetched. Remove it, or put the entities inside it")
 
     def entity(self, name: str, parameter: bool, value: str | None, *_: Any) -> None:
         if value is None:

@@ -1,5 +1,6 @@
 """A graph's concepts, each with the statements that it was read from."""
 
+import html
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES, Graph, Profile, words_in
-from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple
+from lexarbor.lexicon.formats.rdf.terms import BLANK, DCT, OWL, RDF, RDFS, SKOS, TYPE, XL, Literal, Triple, split
 from lexarbor.lexicon.formats.tidying import OURS
 from lexarbor.lexicon.formats.vocabulary import Concept
 from lexarbor.lexicon.languages import usual_case
@@ -16,12 +17,17 @@ DEPRECATED = OWL + "deprecated"
 NOTATION, KDML, IDENTIFIER = SKOS + "notation", OURS + "KDML", DCT + "identifier"
 
 _TEXT_OF_NODE = (XL + "literalForm", RDF + "value", RDFS + "label")
+_MARKED_UP = (RDF + "HTML", RDF + "XMLLiteral")
+_BREAK = re.compile(r"</?(?:p|div|br|li|ul|ol|h\d|tr|td|th)\b[^<>]*+>", re.IGNORECASE)
+_TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
+_LANGUAGE = re.compile(r"""\s*+<[^<>]*?\s(?:xml:)?lang=["']([A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*+)["']""")
 
 
 class Text(NamedTuple):
     """A label or a definition."""
 
     literal: Literal
+    """Without markup."""
     link: Triple
     """The concept's own statement."""
     holder: Triple
@@ -43,6 +49,14 @@ def spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+def unmarked(literal: Literal) -> Literal:
+    """An HTML or XML literal can have no language tag, so its first element states the language."""
+    if literal.datatype not in _MARKED_UP:
+        return literal
+    language = _LANGUAGE.match(literal.text)
+    return Literal(spaced(html.unescape(_TAG.sub("", _BREAK.sub(" ", literal.text)))), language[1] if language else "")
+
+
 def property_of(key: str) -> str:
     """The property that carries a field, with a name that XML accepts."""
     return OURS + re.sub(r"^[^A-Za-z]|[^\w]|_(?=x[0-9a-f]+_)", lambda c: f"_x{ord(c[0]):x}_", key, flags=re.ASCII)
@@ -59,7 +73,7 @@ class Reading:
         self.ids = dict.fromkeys(profile.members(graph))
         self.preferred = profile.preferred
         self.synonyms = self.by_use(profile.synonyms)
-        self.definitions = self.by_use(profile.definitions)
+        self.definitions = self.by_use(profile.definitions + tuple(filter(self._defines, graph.predicates)))
         comment = self.by_use(profile.comments)[0]
         if self.uses(comment) > 2 * self.uses(*self.definitions):
             self.definitions += (comment,)
@@ -69,6 +83,13 @@ class Reading:
                 self._above[triple[2]].append(triple)
         self._ranks = {name: rank for rank, name in enumerate(self.preferred + self.synonyms + self.definitions)}
         self._labels = frozenset(self.preferred + self.synonyms)
+
+    def _defines(self, predicate: str) -> bool:
+        """Whether it is the vocabulary's own property for definitions, such as `prov:definition`."""
+        namespace, name = split(predicate)
+        if name.lower() != "definition" or namespace == OURS:
+            return False
+        return any(id in self.ids and isinstance(text, Literal) for id, _, text in self.graph.using(predicate))
 
     def uses(self, *predicates: str) -> int:
         """How many concepts have any of these properties."""
@@ -104,7 +125,7 @@ class Reading:
         for link in sorted(texts, key=lambda triple: self._ranks[triple[1]]):
             by_tag = found.labels if link[1] in self._labels else found.definitions
             for holder in [link] if isinstance(link[2], Literal) else self._holders(link[2]):
-                if isinstance(literal := holder[2], Literal) and literal.text.strip():
+                if isinstance(holder[2], Literal) and (literal := unmarked(holder[2])).text.strip():
                     by_tag.setdefault(usual_case(literal.language), []).append(Text(literal, link, holder))
         return found
 

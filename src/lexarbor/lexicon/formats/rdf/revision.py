@@ -155,7 +155,7 @@ class Revision:
 
     def _reword(self, text: Text, words: str) -> None:
         literal = text.literal._replace(text=words)
-        if literal.datatype not in ("", XSD + "string"):  # the new text need not be XML or HTML
+        if literal.datatype not in ("", XSD + "string"):  # the new text need not be of that type
             literal = literal._replace(datatype="")
         if text.link is text.holder or self._owners[text.link[2]] == 1:
             self.changes[text.holder] = (*text.holder[:2], literal)
