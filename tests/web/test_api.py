@@ -11,6 +11,7 @@ from fastapi.testclient import TestClient
 
 from lexarbor import sememes
 from lexarbor.errors import UsageError
+from lexarbor.lexicon import Lexicon, Sense
 from lexarbor.web import Workspace, create_app, serve
 from lexarbor.web.batcher import Batcher
 
@@ -183,3 +184,58 @@ def test_upload_export_and_import(tmp_path):
     sheet = client.get("/api/export", params={"format": "csv"}).content.replace(b"a pet", b"a hound")
     assert client.post("/api/import", params={"name": "b.csv"}, content=sheet).json()["updated"] == 1
     assert client.get("/api/lookup", params={"word": "dog"}).json()[0]["definition"] == "a hound"
+
+
+@pytest.mark.parametrize(
+    "method, route, query, body, name",
+    [
+        ("POST", "predict", {}, {"definition": "a dog", "tops": 3}, "tops"),
+        ("POST", "predict/batch", {}, {"entries": [{"definition": "a dog", "wrd": "dog"}]}, "wrd"),
+        ("POST", "hierarchy/score", {}, {"pairs": [{"hyponym": "a", "hypernym": "b", "gloss": "c"}]}, "gloss"),
+        ("GET", "entries", {"stauts": "predicted"}, None, "stauts"),
+        ("POST", "import", {"name": "a.csv", "dryrun": True}, None, "dryrun"),
+    ],
+)
+def test_a_misspelt_name_is_refused_in_the_shape_that_the_schema_gives(client, method, route, query, body, name):
+    reply = client.request(method, f"/api/{route}", params=query, json=body)
+    assert reply.status_code == 422 and name in reply.json()["detail"]
+    schema = client.get("/openapi.json").json()
+    documented = schema["paths"][f"/api/{route}"][method.lower()]["responses"]["422"]["content"]["application/json"]
+    shape = schema["components"]["schemas"][documented["schema"]["$ref"].rpartition("/")[2]]
+    assert shape["properties"]["detail"]["type"] == "string"
+
+
+def test_an_entry_is_added_once_and_comes_back_from_an_export(client):
+    puppy = {"word": "puppy, pup", "definition": "a young dog", "pos": "noun"}
+    added = client.post("/api/entries", params={"reviewer": "Ada"}, json=puppy).raise_for_status().json()
+    entry, (change,) = added["entry"], added["history"]
+    assert (entry["words"], entry["status"], entry["tree_by"]) == (["puppy", "pup"], "predicted", "model")
+    assert (change["action"], change["reviewer"]) == ("add", "Ada")
+    own = client.post("/api/entries", json={"word": "Hund", "definition": "ein Tier", "language": "de", "kdml": "{a}"})
+    assert [own.json()["entry"][name] for name in ("status", "tree_by", "language")] == ["accepted", "person", "de"]
+    for bad in (puppy | {"definition": "A young dog."}, puppy | {"word": " "}, puppy | {"word": "x", "kdml": "{~}"}):
+        assert client.post("/api/entries", json=bad).status_code == 422
+    for format, name in (("csv", "a.csv"), ("skos", "a.ttl")):
+        exported = client.get("/api/export", params={"format": format}).content
+        again = client.post("/api/import", params={"name": name}, content=exported).json()
+        assert (again["added"], again["updated"], again["errors"]) == (0, 0, 0)
+
+
+def test_a_bulk_decision_is_refused_if_the_count_has_changed(client):
+    assert client.get("/api/queue/confident", params={"confidence": 0.5}).json() == {"entries": 2}
+    client.patch("/api/entry", params={"id": "person"}, json={"revision": 1, "status": "rejected"})
+    assert client.post("/api/queue/accept", json={"confidence": 0.5, "expected": 2}).status_code == 422
+    assert client.post("/api/queue/accept", json={"confidence": 0.5, "expected": 1}).json()["entries"] == 1
+    assert client.get("/api/info").json()["counts"] == {"predicted": 2, "accepted": 1, "edited": 0, "rejected": 1}
+
+
+def test_the_queues_pages_hold_each_entry_once_whatever_is_decided_meanwhile(client, path):
+    senses = [Sense(f"e{n}", (f"e{n}",), kdml="{a}", confidence=(None, 0.2, 0.5)[n % 3]) for n in range(12)]
+    with Lexicon(path) as lexicon:
+        lexicon.save([(None, sense) for sense in senses], "grow")
+        expected, seen, place = [sense.id for sense in lexicon.queue()], [], {}
+        while page := client.get("/api/queue", params={"limit": 3, **place}).json():
+            seen += [entry["id"] for entry in page]
+            place = {"after": seen[-1]} | ({"score": page[-1]["confidence"]} if page[-1]["confidence"] else {})
+            lexicon.update(seen[-1], kdml="{b}")
+    assert seen == expected

@@ -6,6 +6,7 @@
 ...     lexicon.lookup("teachers")
 """
 
+from lexarbor.lexicon.adding import add_entry
 from lexarbor.lexicon.core import Lexicon, Neighbour
 from lexarbor.lexicon.exporting import export_lexicon
 from lexarbor.lexicon.growing import grow
@@ -27,6 +28,7 @@ __all__ = [
     "Run",
     "Sense",
     "StorageError",
+    "add_entry",
     "export_lexicon",
     "grow",
     "hownet_relations",

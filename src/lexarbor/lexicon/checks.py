@@ -1,6 +1,7 @@
 """The one set of checks on what enters a lexicon, from a file or from an editor."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -14,6 +15,8 @@ from lexarbor.sememes.tree import write_kdml
 _WORD = re.compile(r"(?:(?:\d|(?<![^\W\d_])[A-Za-zα-ω])['′″]*,(?=\d|[A-Za-zα-ω]['′″]*[-,\d])|[^,，、])+")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# A Chinese keyboard types KDML's marks full-width. Within a constant they are its text.
+_CONSTANT_OR_MARK = re.compile('"[^"]*"|[“”]([^“”"]*)[“”]|[｛｝：，；＝｜～？＄]')
 _BLANK = "\u200b\ufeff\u2060"
 
 
@@ -34,7 +37,13 @@ def clean_words(words: str | Iterable[str]) -> tuple[str, ...]:
 
 def clean_kdml(text: str) -> str:
     """One spelling for each tree, so that equal trees are equal text."""
-    return write_kdml(parsed(text)) if text.strip() else ""
+    return write_kdml(parsed(_CONSTANT_OR_MARK.sub(_narrowed, text))) if text.strip() else ""
+
+
+def _narrowed(found: re.Match[str]) -> str:
+    if found[1] is not None:
+        return f'"{found[1].replace("｜", "|")}"'
+    return found[0] if found[0].startswith('"') else unicodedata.normalize("NFKC", found[0])
 
 
 def status_of(text: str) -> Status:

@@ -88,6 +88,9 @@ class Lexicon(Queries, Review, Runs, Sources):
         fresh = {sense.id: replace(sense, **draft) for sense, draft in zip(stale, found, strict=True)}
         return [(old, fresh.get(new.id, new)) for old, new in changes]
 
+    def known_labels(self) -> list[str]:
+        return self.predictor.labels + self.vocabulary()[0]
+
     def lookup(self, word: str, pos: str = "") -> list[Sense]:
         """A word's senses, inflected or not. An unknown word gets one predicted from its spelling, with no id."""
         word = required_text(word, "word")

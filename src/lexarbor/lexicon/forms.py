@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
-from lexarbor.text import has_han, normalized
+from lexarbor.text import has_han, normalized, simplified
 
 ANY_POS = "nvar"
 # By the parts of speech that take them: a baker is not a form of "bake".
@@ -54,6 +56,18 @@ def spellings(word: str) -> set[str]:
     """The folded forms under which a label is found: 寒冷+的 is both 寒冷 and 寒冷的."""
     form = folded(word)
     return {form, _JOINT.sub("", form), _JOINT.split(form)[0] or form} if "+" in form else {form}
+
+
+def in_either_script(text: str) -> set[str]:
+    """A text as it is, in simplified characters and in traditional ones."""
+    return {text, plain := simplified(text), _to_traditional()(plain)} if has_han(text) else {text}
+
+
+@cache
+def _to_traditional() -> Callable[[str], str]:
+    import opencc
+
+    return opencc.OpenCC("s2tw").convert
 
 
 def unaccented(form: str) -> str:

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from lexarbor.errors import UsageError
 from lexarbor.lexicon import patterns
 from lexarbor.lexicon.checks import status_of
-from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, likely_pos, unaccented
+from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, in_either_script, likely_pos, unaccented
 from lexarbor.lexicon.schema import FORMER, LABEL, UNACCENTED
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed
-from lexarbor.lexicon.store import NotFoundError, Store
+from lexarbor.lexicon.store import LISTED, NotFoundError, Store
 from lexarbor.reading.labels import part_of_speech
 from lexarbor.records.cells import optional_text, required_text
 from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
@@ -87,7 +87,7 @@ class Queries(Store):
 
         A sememe may be named by its English or Chinese half. With both `sememe` and `role`, the sememe has that role.
         `head` is the root's sememe. `subtree` is KDML that matches at any node, in which `{*}` is any label. `text` is
-        part of a word or definition. `under` is the id or word of an ancestor.
+        part of a word or definition, or any form of a word. `under` is the id or word of an ancestor.
         """
         given = (sememe, role, head, subtree, text, status, under)
         sememe, role, head, subtree, text, status, under = (optional_text(value, "condition") for value in given)
@@ -102,11 +102,13 @@ class Queries(Store):
         ranking, ranked = _ORDERS[order], []
         if text := text.strip():
             words = f"id IN (SELECT entry FROM words WHERE kind != {FORMER} AND {{}})".format
-            either = f"({words('instr(form, ?)')} OR id = ? OR definition LIKE ? ESCAPE '\\')"
-            conditions.append((either, folded(text) or text, text, _like(text)))
+            own, texts = json.dumps([text, *(sense.id for sense in self.senses(text))]), in_either_script(text)
+            defined = " OR definition LIKE ? ESCAPE '\\'" * len(texts)
+            either = f"({words('instr(form, ?)')} OR id {LISTED}{defined})"
+            conditions.append((either, folded(text) or text, own, *map(_like, texts)))
             if order == "added":  # the word itself first, then words that start with it
-                ranking = f"{words('form = ?')} DESC, {words('form >= ? AND form < ?')} DESC, n"
-                ranked = [folded(text), folded(text), folded(text) + "\U0010ffff"]
+                ranking = f"{words('form = ?')} DESC, id {LISTED} DESC, {words('form >= ? AND form < ?')} DESC, n"
+                ranked = [folded(text), own, folded(text), folded(text) + "\U0010ffff"]
         where = " AND ".join(condition for condition, *_ in conditions)
         values = [value for _, *values in conditions for value in values]
         page = (-1 if limit is None else limit, offset)

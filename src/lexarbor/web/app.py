@@ -15,6 +15,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.requests import ClientDisconnect
 
 from lexarbor import __version__
 from lexarbor.errors import LexarborError, UsageError
@@ -23,6 +24,7 @@ from lexarbor.web.file_routes import file_routes
 from lexarbor.web.guard import Guard, is_loopback
 from lexarbor.web.lexicon_routes import lexicon_routes
 from lexarbor.web.model_routes import model_routes
+from lexarbor.web.schemas import Problem
 from lexarbor.web.workspace import BusyError, Workspace
 
 MOST_CONNECTIONS = 256
@@ -37,7 +39,12 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     app.add_middleware(Guard, token=token)
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []  # Guard does the checking
     for routes in (model_routes, lexicon_routes, file_routes):
-        app.include_router(routes(workspace), prefix="/api", dependencies=documented)
+        app.include_router(
+            routes(workspace),
+            prefix="/api",
+            dependencies=[*documented, Depends(_check_parameters)],
+            responses={422: {"model": Problem, "description": "Bad input."}},
+        )
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
 
@@ -49,12 +56,24 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     async def failed(_: Request, error: OSError) -> JSONResponse:
         return JSONResponse({"detail": error.strerror or str(error)}, 507)
 
+    @app.exception_handler(ClientDisconnect)
+    async def cut_off(*_: object) -> JSONResponse:
+        return JSONResponse({"detail": "the upload was cut off, and none of it was read"}, 400)
+
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         faults = (f"{'.'.join(map(str, fault['loc'][-4:]))}: {fault['msg']}" for fault in error.errors()[:5])
         return JSONResponse({"detail": "; ".join(faults).encode("utf-8", "replace").decode("utf-8")}, 422)
 
     return app
+
+
+async def _check_parameters(request: Request) -> None:
+    """A misspelt parameter is an error, as a misspelt field is."""
+    operation = request.app.openapi()["paths"][request.scope["path"]][request.method.lower()]
+    known = [parameter["name"] for parameter in operation.get("parameters", ())]
+    if unknown := [name for name in request.query_params if name not in known]:
+        raise UsageError(f"no parameter is named {unknown[0]!r}; this route takes {', '.join(known) or 'none'}")
 
 
 def serve(

@@ -1,13 +1,33 @@
 """Routes that read and review the lexicon. Ids go in the query, since they may hold any character."""
 
+from itertools import pairwise
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
 from lexarbor import __version__
-from lexarbor.lexicon import Run, Sense
+from lexarbor.errors import UsageError
+from lexarbor.lexicon import Run, Sense, add_entry
 from lexarbor.lexicon.queries import Order
-from lexarbor.web.schemas import MAX_BATCH, ChangeOut, Edit, EntryDetail, EntryOut, Near, OutcomeOut, Past, Revision
+from lexarbor.lexicon.review import Part
+from lexarbor.text import simplified
+from lexarbor.web.schemas import (
+    MAX_BATCH,
+    Alike,
+    ChangeOut,
+    Confident,
+    Edit,
+    EntryDetail,
+    EntryOut,
+    Near,
+    NewEntry,
+    OutcomeOut,
+    Past,
+    Problem,
+    Reviewer,
+    Revision,
+    Undo,
+)
 from lexarbor.web.workspace import Workspace
 
 Limit = Annotated[int, Query(ge=1, le=MAX_BATCH)]
@@ -15,6 +35,10 @@ Offset = Annotated[int, Query(ge=0, lt=2**31)]
 Number = Annotated[int, Query(ge=1, lt=2**31)]
 Word = Annotated[str, Query(min_length=1, max_length=2000)]
 Filter = Annotated[str, Query(max_length=2000)]
+Score = Annotated[float, Query(ge=0, le=1)]
+
+_CHANGED: dict[int | str, Any] = {409: {"model": Problem, "description": "Someone else changed the entry."}}
+_BUSY: dict[int | str, Any] = {409: {"model": Problem, "description": "A glossary is being grown."}}
 
 
 def lexicon_routes(workspace: Workspace) -> APIRouter:
@@ -26,8 +50,11 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
 
     def detail(sense: Sense) -> EntryDetail:
         parents = [lexicon()[id] for id in sense.parents]
+        history = lexicon().history(sense.id)
+        states = [*(change.before for change in history), sense]
         return EntryDetail(
             entry=listed([sense])[0],
+            parents=listed(parents),
             paths=[listed([*lexicon().ancestors(above.id), above]) for above in parents if above.status != "rejected"],
             history=[
                 Past(
@@ -36,8 +63,9 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
                     run=change.run,
                     reviewer=change.reviewer,
                     before=EntryOut.of(change.before) if change.before else None,
+                    fields=difference.fields,
                 )
-                for change in lexicon().history(sense.id)
+                for change, difference in zip(history, lexicon().described(list(pairwise(states))), strict=True)
             ],
         )
 
@@ -72,24 +100,58 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         )  # fmt: skip
         return listed(found)
 
+    @router.post("/entries", status_code=201)
+    def add(body: NewEntry, reviewer: Reviewer = "") -> EntryDetail:
+        """Add one entry. That is a run, whose number is in its history."""
+        return detail(add_entry(workspace.signed(reviewer, create=True), **body.model_dump()))
+
+    @router.get("/queue")
+    def queue(
+        part: Part = "tree", limit: Limit = 100, after: Filter = "", score: Score | None = None
+    ) -> list[EntryOut]:
+        """The entries whose tree or parents wait for review, least sure first.
+
+        For the next page, give the last one's id as `after`, and the confidence or parent score that it had.
+        """
+        return list(map(EntryOut.of, lexicon().doubtful(part, limit, after, score)))
+
+    @router.get("/queue/confident")
+    def confident(confidence: Score) -> dict[str, int]:
+        """How many waiting entries have at least this confidence."""
+        return {"entries": lexicon().count_confident(confidence)}
+
+    @router.post("/queue/accept", responses=_BUSY)
+    def accept_confident(body: Confident, reviewer: Reviewer = "") -> Run:
+        """Accept them all, as one run whose action is `bulk`."""
+        signed = workspace.signed(reviewer)
+        with workspace.idle():
+            return signed.accept_confident(body.confidence, expected=body.expected)
+
     @router.get("/entry")
     def entry(id: str) -> EntryDetail:
         """One entry with its ancestors and history."""
         return detail(lexicon()[id])
 
-    @router.patch("/entry", responses={409: {"description": "Someone else changed the entry; nothing was saved."}})
-    def edit(id: str, body: Edit) -> EntryDetail:
+    @router.patch("/entry", responses=_CHANGED)
+    def edit(id: str, body: Edit, reviewer: Reviewer = "") -> EntryDetail:
         """Accept, reject, correct or move an entry. The change is on disk when the reply is sent."""
-        return detail(lexicon().update(id, **body.changes()))
+        return detail(workspace.signed(reviewer).update(id, **body.changes()))
 
-    @router.post("/entry/undo")
-    def undo(id: str, body: Revision) -> EntryDetail:
+    @router.post("/entry/undo", responses=_CHANGED)
+    def undo(id: str, body: Undo, reviewer: Reviewer = "") -> EntryDetail:
         """Take back the latest decision on an entry."""
-        return detail(lexicon().undo(id, revision=body.revision))
+        if body.revision is None and body.decision is None:
+            raise UsageError("give the revision that was read, or the decision to take back")
+        return detail(workspace.signed(reviewer).undo(id, **body.model_dump()))
+
+    @router.post("/entry/restore", responses=_CHANGED)
+    def restore(id: str, body: Revision, reviewer: Reviewer = "") -> EntryDetail:
+        """Give a rejected entry the status that it had before."""
+        return detail(workspace.signed(reviewer).restore(id, revision=body.revision))
 
     @router.get("/runs")
     def runs() -> list[Run]:
-        """The imports and grows that changed something, oldest first."""
+        """The imports, grows, additions and bulk decisions that changed something, oldest first."""
         return lexicon().runs()
 
     @router.get("/run")
@@ -97,10 +159,12 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         """What an import or grow changed, entry by entry and field by field."""
         return list(map(ChangeOut.of, lexicon().differences(number)[offset : offset + limit]))
 
-    @router.post("/run/undo", responses={409: {"description": "A glossary is being grown."}})
-    def undo_run(number: Number) -> OutcomeOut:
-        """Take back the latest import or grow, which must have this number. People's later decisions stay."""
-        return OutcomeOut.of(workspace.undo_run(number))
+    @router.post("/run/undo", responses=_BUSY)
+    def undo_run(number: Number, reviewer: Reviewer = "") -> OutcomeOut:
+        """Take back the latest run, which must have this number. People's later decisions stay."""
+        signed = workspace.signed(reviewer)
+        with workspace.idle():
+            return OutcomeOut.of(signed.undo_run(number))
 
     @router.get("/children")
     def children(id: str | None = None, limit: Limit = 100, offset: Offset = 0) -> list[EntryOut]:
@@ -118,10 +182,17 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         found = lexicon().nearest(word, count, pos)
         return [Near(entry=EntryOut.of(near.sense), similarity=near.similarity) for near in found]
 
-    @router.get("/similarity")
-    def similarity(word1: Word, word2: Word) -> dict[str, float]:
+    @router.get("/similarity", response_model_exclude_defaults=True)
+    def similarity(word1: Word, word2: Word) -> Alike:
         """How alike two words are, from 0 to 1."""
-        return {"similarity": lexicon().similarity(word1, word2)}
+        words = [word for word in dict.fromkeys((word1, word2)) if not word.lstrip("= ").startswith("{")]
+        guessed = [word for word in words if not any(sense.id and sense.kdml for sense in lexicon().lookup(word))]
+        return Alike(similarity=lexicon().similarity(word1, word2), guessed=guessed)
+
+    @router.get("/simplified")
+    def in_simplified(text: Word) -> dict[str, str]:
+        """A text in the Chinese script that sememes are named in."""
+        return {"text": simplified(text)}
 
     @router.get("/related")
     def related(sememe: Word) -> list[dict[str, Any]]:

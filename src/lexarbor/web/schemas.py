@@ -1,7 +1,9 @@
 """The bodies of requests and replies."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexarbor.errors import DataError
@@ -13,12 +15,18 @@ from lexarbor.sememes.predictor import MAX_TOP
 MAX_BATCH = 1000
 
 Text = Annotated[str, Field(max_length=20_000)]
+Reviewer = Annotated[str, Query(max_length=100, description="A name for the history.")]
+Fields = Annotated[dict[str, tuple[Any, Any]], Field(description="The value before and after, for each that differs.")]
 
 
 class Strict(BaseModel):
     """A misspelt field is an error, not a change that silently does not happen."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="What is wrong.")
 
 
 class Node(Strict):
@@ -34,7 +42,7 @@ class Node(Strict):
         return Tree(self.head, tuple(child.tree() for child in self.children), self.role or None)
 
 
-class Definition(BaseModel):
+class Definition(Strict):
     definition: Text = Field(examples=["a person who teaches at a school"])
     word: Text = ""
     pos: Text = ""
@@ -95,7 +103,7 @@ class PredictedRow(BaseModel):
     error: str | None = None
 
 
-class Pair(BaseModel):
+class Pair(Strict):
     hyponym: Text = Field(min_length=1, examples=["teacher"])
     hypernym: Text = Field(min_length=1, examples=["person"])
     hyponym_definition: Text = ""
@@ -156,17 +164,37 @@ class Past(BaseModel):
     before: EntryOut | None
     run: int | None
     reviewer: str
+    fields: Fields
 
 
 class ChangeOut(BaseModel):
     id: str
     word: str
     change: str = Field(description="added, updated or removed")
-    fields: dict[str, tuple[Any, Any]] = Field(description="The value before and after, for each that differs.")
+    fields: Fields
 
     @classmethod
     def of(cls, found: Difference) -> "ChangeOut":
         return cls(id=found.entry.id, word=found.entry.name, change=found.change, fields=found.fields)
+
+
+class Fault(BaseModel):
+    place: str = Field(description="The file and line; empty if the fault is not a row's.")
+    line: int = 0
+    word: str = ""
+    message: str
+    cells: dict[str, str] = Field({}, description="Of a table's row, under the names that `mend` takes.")
+
+
+class Mend(Strict):
+    place: str
+    cells: dict[str, Text]
+
+
+class Preview(BaseModel):
+    headers: list[str]
+    columns: dict[str, str] = Field(description="The header of each column that is found without being named.")
+    rows: list[list[str]]
 
 
 class OutcomeOut(BaseModel):
@@ -177,17 +205,22 @@ class OutcomeOut(BaseModel):
     removed: int
     repeated: int
     messages: list[str]
+    faults: list[Fault] = Field(description="The `messages`, in the order of their rows.")
     run: int | None = Field(description="Its number in the log; null for a dry run, or if nothing changed.")
-    changes: list[ChangeOut] = Field(description=f"The first {MAX_BATCH:,}. `GET run` has all of a run's.")
+    changes: list[ChangeOut] = Field(description=f"At most {MAX_BATCH:,}. `GET run` has them all.")
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "OutcomeOut":
-        own = {name: getattr(outcome, name) for name in cls.model_fields}
-        return cls.model_validate(own | {"changes": list(map(ChangeOut.of, outcome.changes[:MAX_BATCH]))})
+    def of(cls, outcome: Outcome, faults: Sequence[Fault] = ()) -> "OutcomeOut":
+        own = {name: getattr(outcome, name) for name in cls.model_fields if name != "faults"}
+        shown = outcome.changes
+        if len(shown) > MAX_BATCH:  # a change to what was there is what one would not expect
+            shown = sorted(shown, key=lambda change: change.change == "added")[:MAX_BATCH]
+        return cls.model_validate(own | {"faults": faults, "changes": list(map(ChangeOut.of, shown))})
 
 
 class EntryDetail(BaseModel):
     entry: EntryOut
+    parents: list[EntryOut]
     paths: list[list[EntryOut]] = Field(description="For each parent, the entries from the root down to it.")
     history: list[Past]
 
@@ -195,6 +228,31 @@ class EntryDetail(BaseModel):
 class Near(BaseModel):
     entry: EntryOut
     similarity: float
+
+
+class Alike(BaseModel):
+    similarity: float
+    guessed: list[str] = Field([], description="The words whose tree is not the lexicon's, but a prediction.")
+
+
+class NewEntry(Strict):
+    word: list[Text] | Text = Field(examples=["teacher"])
+    definition: Text = Field(examples=["a person who teaches at a school"])
+    pos: Text = ""
+    language: Text = ""
+    kdml: Text = Field("", description="With a tree the entry is accepted. Without, it gets a draft to review.")
+
+
+class Confident(Strict):
+    confidence: float = Field(ge=0, le=1)
+    expected: int | None = Field(None, description="If that many are no longer the ones, none is accepted.")
+
+
+class Undo(Strict):
+    revision: int | None = Field(None, description="As it was read. If the entry has changed since, the reply is 409.")
+    decision: int | None = Field(
+        None, description="In place of that, the revision that the decision led to. If a later one stands, 409."
+    )
 
 
 class Revision(Strict):

@@ -1,17 +1,21 @@
+import { explained } from "./messages.js";
 import { t } from "./text.js";
 
 // The token comes in the address's fragment, which is never sent, and is taken out of the address at once.
+// It is kept for every tab of this origin, so that a link can be opened in a new one.
 if (location.hash.startsWith("#token=")) {
-  sessionStorage.token = location.hash.slice("#token=".length);
+  localStorage.token = location.hash.slice("#token=".length);
   history.replaceState(null, "", location.pathname);
 }
 
+/** An error's `status` is the reply's, and undefined if there was none. A list in `query` repeats its name. */
 export async function request(method, path, query = {}, body) {
-  const given = Object.entries(query).filter(([, value]) => value !== "" && value != null);
+  const pairs = Object.entries(query).flatMap(([name, values]) => [values].flat().map((value) => [name, value]));
+  const given = pairs.filter(([, value]) => value !== "" && value != null);
   const json = body && !(body instanceof Blob);
   const headers = {
     "content-type": json ? "application/json" : "application/octet-stream",
-    ...(sessionStorage.token && { authorization: `Bearer ${sessionStorage.token}` }),
+    ...(localStorage.token && { authorization: `Bearer ${localStorage.token}` }),
   };
   const options = { method, headers, body: json ? JSON.stringify(body) : body };
   const reply = await fetch(`api/${path}?${new URLSearchParams(given)}`, options).catch(() => {
@@ -19,7 +23,7 @@ export async function request(method, path, query = {}, body) {
   });
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({ detail: reply.statusText }));
-  const message = reply.status === 401 ? t("Open the address that lexarbor serve printed, with its token.") : detail;
+  const message = reply.status === 401 ? t("Open the address that lexarbor serve printed, with its token.") : explained(detail);
   throw Object.assign(new Error(message), { status: reply.status });
 }
 
@@ -28,3 +32,6 @@ export const get = (path, query) => send("GET", path, query);
 
 /** Tells the page that the lexicon's counts are stale. */
 export const changed = () => dispatchEvent(new Event("lexicon-changed"));
+
+/** A request that changes the lexicon, under the reviewer's name. */
+export const write = (method, path, query, body) => send(method, path, { ...query, reviewer: localStorage.reviewer }, body).finally(changed);

@@ -13,10 +13,20 @@ export function h(selector, ...rest) {
   return fill(element, ...rest);
 }
 
+/** If the focus was inside, it goes to the new element with the same `data-key`, or else to the region around. */
 export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  if (focused && focused !== document.activeElement) {
+    (successor(focused, element) ?? element.closest("[tabindex]"))?.focus({ preventScroll: true });
+  }
   return element;
 }
+
+export const keyed = (key, within = document) => within.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
+/** An element itself, or the one that a redraw has put in its place. */
+export const successor = (element, within) => (element.isConnected ? element : element.dataset.key ? keyed(element.dataset.key, within) : null);
 
 let toastTimer;
 
@@ -53,4 +63,7 @@ export function whenTyped(element, action, pause = 150) {
   element.addEventListener("compositionend", later);
 }
 
-export const isTyping = (event) => event.target.closest("input, textarea, select, dialog");
+/** A click handler to which a double click is one click, even if another button has come under the pointer. */
+export const singly = (action) => (event) => event.detail > 1 || action(event);
+
+export const options = (names, chosen) => Object.entries(names).map(([value, name]) => h("option", { value, selected: value === chosen }, name));

@@ -1,292 +1,206 @@
-// One entry, and every decision on it. Each is saved at once, with the revision that is on the screen.
-import { changed, get, send } from "./api.js";
-import { dialog, forgetVocabulary, form, pickLabel, pickParent, pickRole } from "./dialogs.js";
-import { fill, h, isTyping, latest, toast } from "./dom.js";
-import { badge, drawTrees, entryLink, inline, isSememe, meter, nameOf, posOf, posSelect } from "./parts.js";
+// The open entry, and the rule for every key and click: it acts on the entry that was on the screen, or not at all.
+import { amend } from "./address.js";
+import { get, send, write } from "./api.js";
+import { askWhose } from "./changes.js";
+import { commandOf } from "./commands.js";
+import { latestDecision, remember, undoLatest } from "./decisions.js";
+import { fill, h, latest, toast } from "./dom.js";
+import { drawAlternatives, drawEntry } from "./entry.js";
+import { isTyping, stop, tooSoon } from "./keys.js";
+import { nameOf } from "./parts.js";
+import { learn, loadVocabulary } from "./pickers.js";
 import { t } from "./text.js";
 
 const ALTERNATIVES = 4;
-const preorder = (trees) => trees.flatMap((tree) => [tree, ...preorder(tree.children)]);
-
-// This tab's decisions, newest last, and the revision that each entry had after its own last one.
-const decisions = [];
-const revisions = new Map();
 
 export class Editor {
-  element = h("article.editor");
-  #detail;
-  #alternatives = [];
-  #at = 0;
-  #busy = Promise.resolve();
+  element = h("article.editor", { tabindex: -1 });
+  detail = null;
+  /** The place of the selected node, in pre-order. */
+  at = 0;
+  alternatives = [];
+  /** Resolves when the open entry's alternatives are there. */
+  suggesting = Promise.resolve();
 
-  /** `onchange(detail)` follows every save, `ondecide()` an accept or reject, and `onstep(±1)` the keys j and k. */
-  constructor(hooks) {
+  #choices = h("div");
+  #wanted = null;
+  #opening = null;
+  #visit = 0; // counts the entries that were asked for
+  #failures = 0;
+  #queued = 0;
+  #turn = Promise.resolve();
+
+  /**
+   * `view` is the one in whose address the entry is named. Of the hooks, `onshow(detail)` follows every opening and
+   * save, and `reload()` a change to many entries. `step(±1)` and `afterDecision()` give the id to go to, if any.
+   */
+  constructor(view, hooks) {
+    this.view = view;
     this.hooks = hooks;
   }
 
   get entry() {
-    return this.#detail?.entry;
+    return this.detail?.entry;
   }
 
-  open = latest(
-    (id) => get("entry", { id }),
-    (detail) => this.#show(detail),
-  );
+  /** Shows the entry that the address names, or none. */
+  open(id = null) {
+    if (id === this.#wanted && this.entry) return;
+    const visit = ++this.#visit;
+    [this.#wanted, this.#opening, this.element.ariaBusy] = [id, null, Boolean(id)];
+    if (!id) return this.#clear();
+    const arrived = (show) => (result) => {
+      if (visit !== this.#visit) return;
+      [this.#opening, this.element.ariaBusy] = [null, false];
+      show(result);
+    };
+    this.#opening = get("entry", { id }).then(
+      arrived((detail) => this.#show(detail)),
+      arrived((error) => this.#clear(h("p.problem", error.message))),
+    );
+    loadVocabulary();
+  }
 
-  close() {
-    this.#detail = null;
-    fill(this.element);
+  #clear(...content) {
+    this.detail = null;
+    fill(this.element, content);
   }
 
   #show(detail) {
     const [before, { entry }] = [this.entry, detail];
-    this.#detail = detail;
-    if (before?.id !== entry.id) this.#at = 0;
-    if (before?.id !== entry.id || before.definition !== entry.definition) {
-      this.#alternatives = [];
-      this.#suggest(entry);
+    if (entry.id !== this.#wanted || this.#opening) return this.hooks.onshow(detail); // the person has gone on
+    this.detail = detail;
+    const reads = (one) => JSON.stringify([one?.id, one?.words, one?.pos, one?.definition, one?.language]);
+    if (reads(before) !== reads(entry)) {
+      this.alternatives = [];
+      this.suggesting = this.#suggest(entry);
     }
-    this.#draw();
+    fill(this.element, drawEntry(this, this.#choices));
+    fill(this.#choices, drawAlternatives(this));
+    if (before?.id === entry.id) this.select(this.at, false);
+    else this.#arrive();
+    this.hooks.onshow(detail);
+  }
+
+  #arrive() {
+    this.select(0, false);
+    this.element.parentElement.scrollTop = 0;
+    if (document.activeElement === document.body) this.element.focus({ preventScroll: true });
   }
 
   // The numbers stay with their trees while the entry is open, whichever is chosen.
   #suggest = latest(
-    async ({ definition, words, pos, kdml }) => {
+    async ({ definition, words, pos, kdml, language }) => {
       if (!definition) return [];
-      const best = await send("POST", "predict", {}, { definition, word: words.join(", "), pos, top: ALTERNATIVES + 1 });
+      const tag = /^(en|zh)\b/.test(language) ? "" : language; // these two are shown side by side, so the text tells
+      const best = await send("POST", "predict", {}, { definition, word: words.join(", "), pos, language: tag, top: ALTERNATIVES + 1 });
       return [best, ...best.alternatives].filter((other) => other.kdml !== kdml).slice(0, ALTERNATIVES);
     },
     (found) => {
-      this.#alternatives = found;
-      if (this.entry) this.#draw();
+      this.alternatives = found;
+      if (this.entry) fill(this.#choices, drawAlternatives(this));
     },
     () => {}, // a definition that the model cannot read has no alternatives
   );
 
-  // [keys, name, action]; those with a name are in the help, in this order.
-  #commands = [
-    [["a", "Enter"], "Accept", () => this.#decide("accepted")],
-    [["x"], "Reject", () => this.#decide("rejected")],
-    [["1", "2", "3", "4"], "Take an alternative", (key) => this.#take(this.#alternatives[key - 1])],
-    [["j", "k"], "Next or previous entry", (key) => this.hooks.onstep?.(key === "j" ? 1 : -1)],
-    [["ArrowRight", "ArrowLeft", "ArrowDown", "ArrowUp"], "Select a node", (key) => this.#select(key)],
-    [["e"], "Change sememe", () => this.#relabel()],
-    [["r"], "Change role", () => this.#rerole()],
-    [["n"], "Add child", () => this.#addChild()],
-    [["d", "Delete"], "Delete node", () => this.#remove()],
-    [["t"], "Edit as KDML", () => this.#editKdml()],
-    [["w"], "Edit words", () => this.#editWords()],
-    [["m"], "Move", () => this.#move()],
-    [["u"], "Undo", () => this.#undo()],
-    [["?"], "Keys", () => this.#help()],
-  ];
+  select(place, reveal = true) {
+    const nodes = [...this.element.querySelectorAll(".node")];
+    this.at = Math.max(0, Math.min(place, nodes.length - 1));
+    nodes.forEach((node, index) => (node.ariaCurrent = index === this.at || null));
+    if (reveal) nodes[this.at]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 
   key(event) {
     const undo = (event.ctrlKey || event.metaKey) && event.key === "z";
     const key = undo ? "u" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (isTyping(event) || (!undo && (event.ctrlKey || event.metaKey || event.altKey))) return;
-    if (key === "Enter" && event.target.closest("a, button, summary")) return;
-    if (!this.#commands.some(([keys]) => keys.includes(key))) return;
+    if (!commandOf(key)) return;
     event.preventDefault();
-    if (!event.repeat || /^(Arrow|[jk]$)/.test(key)) this.#run(key); // a held key must not accept a whole queue
+    this.press(key, event.repeat);
   }
 
-  /** Commands run in the order they were given, so fast typing acts on the entry that it was meant for. */
-  #run(key) {
-    const [, , action] = this.#commands.find(([keys]) => keys.includes(key));
-    this.#inTurn(() => (this.entry || key === "u") && action(key));
+  press(key, held) {
+    const command = commandOf(key);
+    if (!held || (command.repeats && !this.#queued)) this.run(command, key);
   }
 
-  #inTurn(action) {
-    this.#busy = this.#busy.then(action).catch((error) => toast(error.message, true));
+  /** Commands wait their turn. One whose entry has gone meanwhile is not run, and nor is one behind a failure. */
+  run(command, value) {
+    // What is typed after the key of a dialog is meant for that dialog, so it must open at once.
+    if (command.asks && this.#queued) return tooSoon();
+    if (!command.anywhere && (!this.entry || this.#opening)) return tooSoon();
+    const [visit, failures] = [this.#visit, this.#failures];
+    const act = () => {
+      if (failures !== this.#failures) return;
+      return command.anywhere || visit === this.#visit ? command.run(this, value) : tooSoon();
+    };
+    const fail = (error) => {
+      this.#failures++;
+      stop(error.message);
+    };
+    this.#queued++;
+    this.#turn = this.#turn.then(() => this.#opening).then(act).catch(fail).finally(() => this.#queued--);
   }
 
-  async #save(changes) {
-    const { id, revision } = this.entry;
-    const detail = await this.#send("PATCH", "entry", id, { revision, ...changes });
-    if (detail.entry.revision !== revision) decisions.push(id);
+  /** Waits for something, and fails if the person opens another entry meanwhile. */
+  async still(promise) {
+    const visit = this.#visit;
+    const result = await promise;
+    if (visit !== this.#visit) throw new Error(t("Not saved, since another entry was opened."));
+    return result;
   }
 
-  async #send(method, path, id, body) {
+  /** Goes to the id that `find()` gives, unless the person has gone elsewhere meanwhile. */
+  async goTo(find) {
+    const visit = this.#visit;
+    const id = await find();
+    if (id !== undefined && visit === this.#visit) amend(this.view, { id });
+    await this.#opening;
+  }
+
+  /**
+   * Saves `changes` to `entry`, as the person saw it, and gives the result. If someone else has changed it since,
+   * `mine` is shown beside their version for a choice; with no `mine`, that is an error.
+   */
+  async save(entry, changes, { mine, method = "PATCH", path = "entry" } = {}) {
+    const { id, revision } = entry;
     try {
-      const detail = await send(method, path, { id }, body);
-      revisions.set(id, detail.entry.revision);
-      this.#saved(detail);
-      return detail;
+      const detail = await write(method, path, { id }, { revision, ...changes });
+      if (detail.entry.revision !== revision) remember({ id, revision: detail.entry.revision });
+      if (detail.entry.kdml !== entry.kdml) learn(detail.entry.trees);
+      this.#show(detail);
+      return detail.entry;
     } catch (error) {
       if (error.status !== 409) throw error;
-      this.#saved(await get("entry", { id }));
-      throw new Error(t("Someone else changed this entry. It now shows their version; yours was not saved."));
+      const theirs = await get("entry", { id });
+      this.#show(theirs);
+      const choice = mine && (await askWhose(theirs, mine));
+      if (choice) return choice === "mine" ? this.save(theirs.entry, changes, { mine }) : theirs.entry;
+      throw new Error(t("Someone else changed {}. The page now shows their version; yours was not saved.", nameOf(entry)));
     }
   }
 
-  #saved(detail) {
-    this.#show(detail);
-    this.hooks.onchange?.(detail);
-    changed();
+  async undo() {
+    const decision = latestDecision();
+    if (!decision) return toast(t("Nothing to undo."));
+    let refusal;
+    await this.goTo(async () => {
+      if (decision.run) return this.#undoRun();
+      const detail = await undoLatest().catch((error) => {
+        if (error.status !== 409) throw error;
+        refusal = new Error(t("Not undone: someone else has changed this entry since. The page now shows their version."));
+        return get("entry", { id: decision.id });
+      });
+      this.#show(detail);
+      if (!refusal) toast(t("Undone: {}", nameOf(detail.entry)));
+      return decision.id;
+    });
+    if (refusal) throw refusal;
   }
 
-  async #decide(status) {
-    if (status === "accepted" && !this.entry.kdml) throw new Error(t("There is no tree to accept. Press e to start one."));
-    const name = nameOf(this.entry);
-    if (status !== "accepted" || this.entry.status !== "edited") await this.#save({ status });
-    toast(`${name}: ${t(this.entry.status)}`);
-    await this.hooks.ondecide?.();
-  }
-
-  async #undo() {
-    const id = decisions.pop();
-    if (id === undefined) return toast(t("Nothing to undo."));
-    try {
-      const { entry } = await this.#send("POST", "entry/undo", id, { revision: revisions.get(id) });
-      toast(t("Undone: {}", nameOf(entry)));
-    } catch (error) {
-      if (this.entry?.id !== id || this.entry.revision === revisions.get(id)) decisions.push(id); // no conflict: retry
-      throw error;
-    }
-  }
-
-  #take(alternative) {
-    return alternative && this.#save({ kdml: alternative.kdml });
-  }
-
-  #select(key) {
-    const count = preorder(this.entry.trees).length;
-    this.#at = Math.max(0, Math.min(count - 1, this.#at + (/Right|Down/.test(key) ? 1 : -1)));
-    this.#draw();
-  }
-
-  /** A copy of the trees, the selected node in it, and the list that holds that node. */
-  #copy() {
-    const trees = structuredClone(this.entry.trees);
-    const node = preorder(trees)[this.#at];
-    return { trees, node, siblings: preorder(trees).find((above) => above.children.includes(node))?.children ?? trees };
-  }
-
-  #suggested(field) {
-    return preorder(this.#alternatives.map((other) => other.tree)).flatMap((node) => node[field] ?? []);
-  }
-
-  async #saveTrees(trees) {
-    await this.#save({ trees });
-    forgetVocabulary();
-  }
-
-  async #relabel() {
-    const { trees, node } = this.#copy();
-    const head = await pickLabel(t("Change sememe"), this.#suggested("head"));
-    if (head === undefined) return;
-    if (node) node.head = head;
-    await this.#saveTrees(node ? trees : [{ head }]);
-  }
-
-  async #rerole() {
-    const { trees, node, siblings } = this.#copy();
-    if (siblings === trees) return toast(t("The root has no role. Select another node with the arrow keys."));
-    node.role = await pickRole(this.#suggested("role"));
-    if (node.role !== undefined) await this.#saveTrees(trees);
-  }
-
-  async #addChild() {
-    const { trees, node } = this.#copy();
-    if (!node) return this.#relabel();
-    if (!isSememe(node.head)) return toast(t("Only a sememe can have children."));
-    const head = await pickLabel(t("Add child"), this.#suggested("head"));
-    const role = head && (await pickRole(this.#suggested("role")));
-    if (role === undefined) return;
-    node.children.push({ head, role, children: [] });
-    this.#at = preorder(trees).indexOf(node.children.at(-1));
-    await this.#saveTrees(trees);
-  }
-
-  async #remove() {
-    const { trees, node, siblings } = this.#copy();
-    if (siblings === trees && trees.length < 2) return toast(t("The root can be changed but not deleted."));
-    siblings.splice(siblings.indexOf(node), 1);
-    await this.#saveTrees(trees);
-  }
-
-  #editKdml() {
-    const field = h("textarea.kdml", { name: "kdml", rows: 4, spellcheck: "false", "aria-label": "KDML" }, this.entry.kdml);
-    return form(t("Edit as KDML"), field, (values) => this.#save(values));
-  }
-
-  #editWords() {
-    const { words, pos, definition } = this.entry;
-    const fields = [
-      h("label", t("Words, with commas between"), h("input", { name: "words", value: words.join(", ") })),
-      h("label", t("Part of speech"), posSelect(pos)),
-      h("label", t("Definition"), h("textarea", { name: "definition", rows: 3 }, definition)),
-    ];
-    // Only what was changed is sent: after a conflict, saving again must not put back the other person's fields.
-    const was = { words: words.join(", "), pos, definition };
-    const edited = (values) => Object.entries(values).filter(([name, value]) => value !== was[name]);
-    return form(t("Edit words"), fields, (values) => this.#save(Object.fromEntries(edited(values))));
-  }
-
-  async #move() {
-    const parents = await pickParent(this.entry);
-    if (parents) await this.#save({ parents });
-  }
-
-  #help() {
-    const cap = (key) => h("kbd", { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑" }[key] ?? key);
-    const rows = this.#commands.map(([keys, name]) => [h("dt", keys.map(cap)), h("dd", t(name))]);
-    return dialog(t("Keys"), (finish) => [h("dl.keys", rows), h("button", { onclick: () => finish() }, t("Close"))]);
-  }
-
-  #button(key, classes = "") {
-    const [, name] = this.#commands.find(([keys]) => keys[0] === key);
-    return h(`button${classes}`, { onclick: () => this.#run(key), "aria-keyshortcuts": key }, t(name), h("kbd", key));
-  }
-
-  #draw() {
-    const { entry, paths, history } = this.#detail;
-    const nodes = preorder(entry.trees);
-    this.#at = Math.max(0, Math.min(this.#at, nodes.length - 1));
-    const onpick = (node, role) => {
-      const again = nodes[this.#at] === node;
-      this.#at = nodes.indexOf(node);
-      this.#draw();
-      if (role || again) this.#run(role ? "r" : "e");
-    };
-    const path = (entries) => h("p.path", entries.map((above) => [entryLink(above), " › "]), h("span", entry.words[0]));
-    const alternative = (other, index) =>
-      h(
-        "button.choice",
-        { onclick: () => this.#run(String(index + 1)), title: other.kdml, "aria-pressed": String(other.kdml === entry.kdml) },
-        h("kbd", index + 1),
-        h("span.grow", inline(other.tree)),
-        meter(other.confidence),
-      );
-    const past = ({ time, action, before }) =>
-      h(
-        "li",
-        h("time.muted", new Date(time).toLocaleString()),
-        h("b", t(action)),
-        before?.trees[0] && h("span.grow.muted", t("was"), " ", inline(before.trees[0])),
-      );
-    const extra = Object.entries(entry.extra).map(([name, value]) => h("li", h("b", name), h("span", String(value))));
-    const open = this.element.querySelector("details")?.open;
-    fill(
-      this.element,
-      h(".title", h("h1", nameOf(entry)), posOf(entry), badge(entry.status), h("span.grow"), meter(entry.confidence)),
-      h("p.definition", entry.definition),
-      h(
-        ".place",
-        h(".grow", paths.length ? paths.map(path) : h("p.path", t("No parent"))),
-        paths.length > 0 && meter(entry.parent_score, t("Probability of the parent")),
-        this.#button("m", ".quiet"),
-      ),
-      h(
-        ".canvas",
-        nodes.length ? drawTrees(entry.trees, { selected: nodes[this.#at], onpick }) : h("p.muted", entry.error || t("No tree yet")),
-        h("code.kdml", entry.kdml),
-      ),
-      h(".actions", ["e", "r", "n", "d", "t", "w"].map((key) => this.#button(key, ".quiet"))),
-      h(".actions", this.#button("a", ".primary"), this.#button("x"), this.#button("u"), h("span.grow"), this.#button("?", ".quiet")),
-      this.#alternatives.length > 0 && [h("h2", t("Alternatives")), this.#alternatives.map(alternative)],
-      h("details", { open }, h("summary", t("History and details")), h("ul.rows", h("li", h("b", "id"), entry.id), extra, history.map(past).reverse())),
-    );
+  async #undoRun() {
+    const { updated, removed } = await undoLatest();
+    toast(t("Undone: {} updated, {} removed", updated, removed));
+    this.hooks.reload();
   }
 }

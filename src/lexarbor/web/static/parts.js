@@ -1,22 +1,19 @@
 // Small pieces that several views show.
-import { h } from "./dom.js";
-import { t, chinese } from "./text.js";
+import { link } from "./address.js";
+import { h, options } from "./dom.js";
+import { locale, t, translated } from "./text.js";
+import { inline } from "./trees.js";
 
 export const nameOf = (entry) => entry.words.join(", ") || entry.id;
-export const link = (view, query) => `#${view}?${new URLSearchParams(query)}`;
-export const entryLink = (entry) => h("a", { href: link("browse", { id: entry.id }) }, entry.words[0] ?? entry.id);
+export const entryLink = (entry) => h("a", { href: link("browse", { id: entry.id }), "data-key": `link ${entry.id}` }, entry.words[0] ?? entry.id);
 export const badge = (status) => h(`span.badge.${status}`, t(status));
 export const posOf = (entry) => entry.pos && h("span.pos", t(POS[entry.pos]));
 export const POS = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 
-export function posSelect(value = "") {
-  const options = Object.entries({ "": "any part of speech", ...POS });
-  return h(
-    "select",
-    { name: "pos", "aria-label": t("Part of speech") },
-    options.map(([code, name]) => h("option", { value: code, selected: code === value }, t(name))),
-  );
-}
+export const time = (text) => h("time.muted", { datetime: text }, new Date(text).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }));
+
+export const posSelect = (value = "") =>
+  h("select", { name: "pos", "aria-label": t("Part of speech") }, options(translated({ "": "any part of speech", ...POS }), value));
 
 export function meter(value, label = t("Confidence")) {
   if (value == null) return null;
@@ -24,48 +21,45 @@ export function meter(value, label = t("Confidence")) {
   return h("span.meter", { title: label }, bar, value.toFixed(2));
 }
 
-/** `human|人` as two names, the reader's own first. */
-export function label(text) {
-  const [english, ...rest] = text.replace(/^"|"$/g, "").split("|");
-  const names = [h("span", { lang: "en" }, english), rest.length && h("span", { lang: "zh" }, rest.join("|"))];
-  return h("span.label", chinese ? names.filter(Boolean).reverse() : names.filter(Boolean));
+export const captioned = (value, label = t("Confidence")) => value != null && h("span.captioned", label, meter(value, label));
+
+/** The fields of an entry's text, for a form. */
+export const textFields = ({ words, pos, definition, language }) => [
+  h("label", t("Words, with commas between"), h("input", { name: "words", value: words, required: true })),
+  h("label", t("Part of speech"), posSelect(pos)),
+  h("label", t("Definition"), h("textarea", { name: "definition", rows: 3 }, definition)),
+  h("label", t("Language, as a tag such as en or de"), h("input", { name: "language", value: language })),
+];
+
+function languageName(tag) {
+  try {
+    return new Intl.DisplayNames(locale, { type: "language" }).of(tag);
+  } catch {
+    return tag || t("No language given"); // a file's tag may be ill-formed
+  }
 }
 
-export const isSememe = (head) => !/^(".*|[~?$])$/.test(head);
-const PLACEHOLDERS = { "~": "the sense itself", "?": "filled by the context", $: "the thing affected" };
-
-/** Trees from left to right. With `onpick(node, editRole)`, nodes and roles are buttons. */
-export function drawTrees(trees, { selected, onpick, notes = [] } = {}) {
-  let count = 0;
-  const draw = (node, depth) => {
-    const kind = isSememe(node.head) ? (depth ? "sememe" : "root") : node.head.length > 1 ? "constant" : "placeholder";
-    const part = (classes, role, extra, content) =>
-      onpick
-        ? h(`button.${classes}`, { tabindex: -1, onclick: () => onpick(node, role), ...extra }, content)
-        : h(`span.${classes}`, extra, content);
-    const note = notes[count++]?.join(", ");
-    const about = { "aria-current": node === selected && "true", title: t(PLACEHOLDERS[node.head] ?? "") || null };
-    return h(
-      "li",
-      depth > 0 && (node.role || onpick) && part(node.role ? "role" : "role.none", true, {}, node.role ?? t("role")),
-      part(`node.${kind}`, false, about, [label(node.head), note && h("small", note)]),
-      node.children.length > 0 && h("ul", node.children.map((child) => draw(child, depth + 1))),
-    );
-  };
-  return h(".trees", trees.map((tree) => h("ul", draw(tree, 0))));
+/** An entry's labels and definitions, if it has them in several languages. */
+export function languages({ labels, definitions }) {
+  const tags = Object.keys({ ...labels, ...definitions }).filter((tag) => labels[tag]?.length || definitions[tag]);
+  const texts = (tag) => [
+    h("dt", languageName(tag)),
+    h("dd", { dir: "auto", lang: tag }, h("b", labels[tag]?.join(", ")), " ", definitions[tag]),
+  ];
+  return tags.length > 1 && h("dl.languages", tags.map(texts));
 }
 
-/** A tree on one line, for lists. */
-export function inline(node) {
-  const [english, name] = node.head.replace(/^"|"$/g, "").split("|");
-  const children = node.children.map((child, index) => [index ? ", " : "", inline(child)]);
-  return h(
-    "span.inline",
-    node.role && h("i", `${node.role} `),
-    (chinese && name) || english,
-    children.length > 0 && [" (", children, ")"],
+/** A table that scrolls sideways by itself. */
+export const table = (label, headers, rows) =>
+  h(
+    ".scrolling",
+    { tabindex: 0, role: "group", "aria-label": label },
+    h(
+      "table",
+      h("thead", h("tr", headers.map((header) => h(header ? "th" : "td", header)))),
+      h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))),
+    ),
   );
-}
 
 export const summary = (entry) => (entry.trees.length ? inline(entry.trees[0]) : h("span.muted", t("No tree yet")));
 

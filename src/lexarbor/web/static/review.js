@@ -1,78 +1,149 @@
-// The queue, least confident first. Entries stay in the list once they are decided, so that one can look back.
-import { get } from "./api.js";
-import { loadVocabulary } from "./dialogs.js";
-import { fill, h } from "./dom.js";
+// The queue, least sure first. Entries stay in the list once they are decided, so that one can look back.
+import { address, amend, go, link } from "./address.js";
+import { get, write } from "./api.js";
+import { remember } from "./decisions.js";
+import { form } from "./dialogs.js";
+import { fill, h, latest, options, toast } from "./dom.js";
 import { Editor } from "./editor.js";
 import { badge, emptyLexicon, meter, nameOf } from "./parts.js";
 import { t } from "./text.js";
 
 const PAGE = 50;
-const KEPT = 200;
+const DRAWN = 100; // rows on each side of the open one
+const QUEUES = {
+  tree: { score: "confidence", waits: (entry) => entry.status === "predicted" },
+  parents: {
+    score: "parent_score",
+    waits: (entry) => entry.status !== "rejected" && entry.parents_by === "model" && entry.parents.length > 0,
+  },
+};
 
 export function reviewView() {
-  let entries = [];
-  const list = h("ol.list", { "aria-label": t("Least confident first") });
+  let part = "tree";
+  // A row is an entry and its `place`, from which the server goes on: a decision takes the entry's own score away.
+  let rows = [];
+  let loading;
+  const list = h("ol.list", { tabindex: 0, "aria-label": t("The queue") });
   const notice = h("div");
-  const place = () => entries.findIndex((entry) => entry.id === editor.entry?.id);
+  const titles = { tree: t("Least confident trees first"), parents: t("Least likely parents first") };
+  const order = h("select", { "aria-label": t("What to review") }, options(titles));
+  const bulk = h("button.quiet", { onclick: acceptConfident }, t("Accept by confidence…"));
 
-  const editor = new Editor({
-    onchange({ entry }) {
-      if (place() < 0) entries.unshift(entry);
-      entries[place()] = entry;
+  const waits = (row) => QUEUES[part].waits(row.entry);
+  const rowOf = (entry) => ({ entry, place: { after: entry.id, score: entry[QUEUES[part].score] } });
+  const indexOf = (id) => rows.findIndex((row) => row.entry.id === id);
+
+  const editor = new Editor("review", {
+    async onshow({ entry }) {
+      await loading;
+      const row = rows[indexOf(entry.id)];
+      if (row) row.entry = entry;
+      else if (QUEUES[part].waits(entry)) rows.push(rowOf(entry));
+      else rows.unshift({ entry });
       draw();
     },
-    async ondecide() {
-      const waiting = () => [...entries.slice(place() + 1), ...entries].find((entry) => entry.status === "predicted");
-      await more();
-      await open(waiting());
+    async afterDecision(entry) {
+      if (!QUEUES[part].waits(entry)) return (await following(entry.id)) ?? "";
     },
-    async onstep(step) {
-      await more();
-      const next = entries[place() + step];
-      if (next) await open(next);
+    async step(step) {
+      await loading;
+      const id = editor.entry?.id;
+      const next = rows[indexOf(id) + step];
+      return step < 0 || (next && !waits(next)) ? next?.entry.id : following(id);
     },
+    reviewsParents: () => part === "parents",
+    reload,
   });
 
-  async function more() {
-    if (entries.length - place() > 10) return;
-    entries = entries.slice(-KEPT);
-    const listed = new Set(entries.map((entry) => entry.id));
-    const limit = entries.filter((entry) => entry.status === "predicted").length + PAGE;
-    const found = await get("entries", { status: "predicted", order: "confidence", limit });
-    entries.push(...found.filter((entry) => !listed.has(entry.id)));
+  /** The id of the next entry that waits. The server is asked every time, since others work on the queue too. */
+  async function following(id) {
+    await loading;
+    const row = rows[indexOf(id)];
+    const found = await get("queue", { part, limit: PAGE, ...row?.place });
+    if (!rows.includes(row)) return;
+    rows = rows.slice(0, rows.indexOf(row) + 1);
+    const listed = new Set(rows.map(({ entry }) => entry.id));
+    const fresh = found.filter((entry) => !listed.has(entry.id));
+    rows.push(...fresh.map(rowOf));
+    draw();
+    return fresh[0]?.id;
   }
 
-  async function open(entry) {
-    if (entry) await editor.open(entry.id);
-    else editor.close();
-    if (editor.entry && place() >= 0) entries[place()] = editor.entry;
-    draw();
+  /** Lists the queue from its start, and opens its first entry if the address names none. */
+  const start = latest(
+    async () => {
+      const found = await get("queue", { part, limit: PAGE });
+      return { found, empty: !found.length && !Object.values((await get("info")).counts).some(Boolean) };
+    },
+    ({ found, empty }) => {
+      const decided = rows.filter((row) => !waits(row) && !found.some(({ id }) => id === row.entry.id));
+      rows = [...decided.map(({ entry }) => ({ entry })), ...found.map(rowOf)];
+      draw();
+      if (address().parameters.id) return;
+      if (found.length) return amend("review", { id: found[0].id });
+      const done = part === "tree" ? t("Every entry has been reviewed.") : t("Every parent has been reviewed.");
+      fill(notice, empty ? emptyLexicon() : h(".empty", h("p", done), h("a.button", { href: "#grow" }, t("Export"))));
+    },
+  );
+
+  function reload() {
+    rows = [];
+    amend("review", { id: "" });
   }
 
   function draw() {
-    const row = (entry) =>
-      h(
-        "li",
-        h(
-          "button.row",
-          { tabindex: -1, "aria-current": entry.id === editor.entry?.id && "true", onclick: () => open(entry) },
-          h("span.grow", nameOf(entry)),
-          entry.status === "predicted" ? meter(entry.confidence) : badge(entry.status),
-        ),
-      );
-    fill(list, entries.map(row)).children[place()]?.scrollIntoView({ block: "nearest" });
-    fill(notice, !editor.entry && h(".empty", h("p", t("Every entry has been reviewed.")), h("a.button", { href: "#grow" }, t("Export"))));
+    const at = indexOf(editor.entry?.id);
+    const item = (row) => {
+      const { entry } = row;
+      const about = { "data-key": `row ${entry.id}`, "aria-current": entry.id === editor.entry?.id && "true" };
+      const state = waits(row) ? meter(entry[QUEUES[part].score]) : part === "tree" ? badge(entry.status) : h("span.badge.accepted", "✓");
+      return h("li", h("a.row", { href: addressOf(entry.id), tabindex: -1, ...about }, h("span.grow", nameOf(entry)), state));
+    };
+    fill(list, rows.slice(Math.max(0, at - DRAWN), at + DRAWN).map(item));
+    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }
 
+  const addressOf = (id, queue = part) => link("review", { id, part: queue === "parents" && queue });
+
+  async function acceptConfident() {
+    const field = h("input", { name: "confidence", type: "number", min: 0, max: 1, step: "any", required: true, placeholder: "0.9" });
+    const count = h("p", { role: "status" });
+    let seen = {};
+    const recount = latest(
+      async (confidence) => ({ confidence, ...(field.validity.valid && (await get("queue/confident", { confidence }))) }),
+      (found) => fill(count, (seen = found).entries != null && t("This accepts {} entries unseen, as one step that can be undone.", found.entries)),
+    );
+    field.addEventListener("input", () => recount(field.value));
+    const accept = async ({ confidence }) => {
+      if (seen.confidence !== confidence) throw new Error(t("Wait for the count, then try again."));
+      const body = { confidence: Number(confidence), expected: seen.entries };
+      return write("POST", "queue/accept", {}, body).finally(() => recount(confidence));
+    };
+    const run = await form(t("Accept by confidence"), [h("label", t("Lowest confidence to accept"), field), count], accept, t("Accept"));
+    if (!run?.number) return;
+    remember({ run: run.number });
+    toast(t("Accepted {} entries. Press u to undo.", run.entries));
+    reload();
+  }
+
+  order.addEventListener("change", () => go(addressOf("", order.value)));
+
   return {
-    element: h(".split", h("aside", h("h2", t("Least confident first")), list), h("section", editor.element, notice)),
+    element: h(".split", h("aside", h(".search", order), bulk, list), h("section", editor.element, notice)),
     key: (event) => editor.key(event),
-    async show(_, info) {
-      entries = [];
-      await more();
-      await open(entries.find((entry) => entry.id === editor.entry?.id) ?? entries[0]);
-      if (!info.total) fill(notice, emptyLexicon());
-      await loadVocabulary();
+    hide: () => editor.open(),
+    show({ id, part: named }, arriving) {
+      const before = part;
+      order.value = part = named === "parents" ? named : "tree";
+      bulk.hidden = part !== "tree";
+      const anew = arriving || part !== before;
+      if (anew) {
+        rows = [];
+        editor.open();
+      }
+      fill(notice);
+      if (anew || !id) loading = start();
+      editor.open(id);
     },
   };
 }

@@ -1,8 +1,10 @@
 // A word's senses, its neighbours, and how like another word it is.
+import { amend, link } from "./address.js";
 import { get } from "./api.js";
 import { fill, h, latest, whenTyped } from "./dom.js";
-import { badge, drawTrees, link, meter, nameOf, neighbours, posOf } from "./parts.js";
+import { badge, captioned, languages, meter, nameOf, neighbours, posOf } from "./parts.js";
 import { t } from "./text.js";
+import { drawTrees } from "./trees.js";
 
 export function wordsView() {
   const word = h("input.grow", { type: "search", placeholder: t("A word, in any form"), "aria-label": t("Word") });
@@ -18,9 +20,10 @@ export function wordsView() {
         posOf(entry),
         badge(entry.status),
         h("span.grow"),
-        meter(entry.confidence),
+        captioned(entry.confidence),
       ),
       h("p.definition", entry.id ? entry.definition : h("span.muted", t("Not in the lexicon. This tree is predicted from the word alone."))),
+      languages(entry),
       h(".canvas", entry.kdml ? [drawTrees(entry.trees), h("code.kdml", entry.kdml)] : t("No tree yet")),
     );
   const discovered = ({ translations, count, neighbours: near, examples }) =>
@@ -45,10 +48,10 @@ export function wordsView() {
     (found, text, second) => {
       if (!found) return fill(results);
       const [senses, near, mined, alike] = found;
-      history.replaceState(null, "", link("words", { word: text }));
       fill(
         results,
         alike && h("p.title.alike", t("Similarity of {} and {}", text, second), meter(alike.similarity, t("Similarity"))),
+        alike?.guessed && h("p.guess", t("This is a guess: the lexicon has no tree for {}.", alike.guessed.join(", "))),
         senses.length + mined.length ? senses.map(sense) : h("p.muted", t("Nothing matches.")),
         mined.length > 0 && [h("h2", t("Senses found in the corpus")), h(".cards", mined.map(discovered))],
         near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)],
@@ -56,16 +59,16 @@ export function wordsView() {
     },
     (error) => fill(results, h("p.problem", error.message)),
   );
-  const look = () => update(word.value.trim(), other.value.trim());
   const form = h(".actions", word, other);
-  whenTyped(form, look, 250);
+  whenTyped(form, () => amend("words", { word: word.value.trim(), other: other.value.trim() }), 250);
 
   return {
     element: h(".page", form, results),
-    show(parameters) {
-      word.value = parameters.get("word") ?? word.value;
-      word.focus();
-      return look();
+    show({ word: first = "", other: second = "" }, arriving) {
+      if (word.value.trim() !== first) word.value = first;
+      if (other.value.trim() !== second) other.value = second;
+      if (arriving) word.focus();
+      update(first, second);
     },
   };
 }
