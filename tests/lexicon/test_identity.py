@@ -182,6 +182,14 @@ def test_a_new_definition_gets_a_fresh_draft_in_the_queue(was, way, write, tmp_p
     assert tutor.text_by == ("source" if way == "glossary" else "person")
 
 
+def test_an_entry_that_was_reworded_while_rejected_comes_back_with_a_fresh_draft():
+    lexicon, now = grown("merge-a.csv"), "a person who teaches"
+    for change in ({"status": "rejected"}, {"definition": now}, {"status": "predicted"}):
+        lexicon.update("1", **change)
+    grow(lexicon)
+    assert lexicon["1"].kdml == sememes.predict(now, "dog").kdml
+
+
 def test_rewording_keeps_a_tree_that_a_person_approved():
     lexicon = grown("merge-a.csv")
     tree = lexicon.accept("1").kdml
@@ -282,3 +290,124 @@ def test_a_language_is_stated_or_told_or_left_open(write):
     import_file(lexicon, write("word,definition\nKatze,ein Tier\n"), language="DE-at")
     assert lexicon.entry("Katze").labels == {"de-AT": ("Katze",)}
     assert lexicon.update(lexicon.entry("chèvre").id, language="fr").definitions == {"fr": "un animal élevé"}
+
+
+@pytest.mark.parametrize("verdict", ["accepted", "rejected"])
+def test_a_reviewed_word_is_the_entry_that_a_later_row_defines(verdict, write, caplog):
+    grow(lexicon := Lexicon(None), write("word\ndog\nbank\n", "words.csv"))
+    dog, bank = (lexicon.update(sense.id, status=verdict) for sense in lexicon)
+    path = write("word,definition\ndog,a pet that barks\nbank,a river's edge\nbank,a firm that lends money\n")
+    grow(lexicon, path)
+    assert [sense.name for sense in lexicon] == ["dog", "bank", "bank", "bank"] and list(lexicon)[:2] == [dog, bank]
+    assert ("adds the file's: dog" in caplog.text) == (verdict == "accepted")
+    assert import_file(lexicon, path).added == 0
+    assert (lexicon[dog.id].definition, lexicon[bank.id]) == ("a pet that barks", bank)
+    decision = ("edited", dog.kdml) if verdict == "accepted" else ("rejected", "")
+    assert (lexicon[dog.id].status, lexicon[dog.id].kdml) == decision
+
+
+@pytest.mark.parametrize(
+    "first, second, words",
+    [
+        ("word\ndog", 'word\n"hound, dog"', ("dog", "hound")),
+        ('word\n"dog, hound"', 'word\n"Dog, cur"', ("dog", "hound", "cur")),
+        ('word\n"acid, acetic"', 'term\n"acid, acetic"', ("acid, acetic",)),
+        ('term\n"acid, acetic"', 'word\n"acid, acetic"', ("acid, acetic",)),
+        ('word\n"N, N-dimethylformamide"', 'word\n"N,N-dimethylformamide"', ("N,N-dimethylformamide",)),
+        ('id,word\n1,"dog, hound"', 'id,word\n1,"hound, dog"', ("hound", "dog")),
+    ],
+)
+def test_a_row_whose_words_are_listed_otherwise_is_the_same_entry(first, second, words, write):
+    lexicon = Lexicon(None)
+    for text in (first, second):
+        grow(lexicon, write("definition," + text.replace("\n", "\na thing,")))
+    assert [sense.words for sense in lexicon] == [words]
+
+
+def test_a_capital_makes_another_word_only_in_another_list(write):
+    lexicon = Lexicon(None)
+    for name, word in (("a.csv", "polish"), ("a.csv", "Polish."), ("b.csv", "Polish")):
+        import_file(lexicon, write(f"word\n{word}\n", name))
+    assert [(sense.name, sense.source) for sense in lexicon] == [("polish", "a.csv"), ("Polish", "b.csv")]
+
+
+def test_a_word_of_another_language_is_another_entry(write):
+    import_file(lexicon := Lexicon(None), write("word,language\nchat,en\nchat,fr\nHund,\n"))
+    assert not import_file(lexicon, write("word,language\nchat,fr\nchat,en\n")).changes
+    import_file(lexicon, write("word,definition\npain,a hurt in the body\n", "en.csv"))
+    import_file(lexicon, write("word\npain\n", "fr.csv"), language="fr")
+    import_file(lexicon, write("word,definition\nHund,ein Tier\n", "de.csv"), language="de")
+    found = [f"{sense.name}@{sense.language}" for sense in lexicon]
+    assert found == ["chat@en", "chat@fr", "Hund@de", "pain@en", "pain@fr"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.ttl", "a.xml", "a.obo", "a.owl", "a.txt"])
+def test_a_word_in_another_script_is_not_in_its_definitions_language(name, write, tmp_path):
+    grow(lexicon := Lexicon(None), write("word,definition\nсобака,an animal that barks\nπ,a ratio in a circle\n"))
+    export_lexicon(lexicon, tmp_path / name)
+    assert not import_file(lexicon, tmp_path / name).changes
+    import_file(copy := Lexicon(None), tmp_path / name)
+    for dog, pi in (lexicon, sorted(copy, key=lambda sense: sense.name, reverse=True)):
+        assert (dog.labels, dog.definitions) == ({"und-Zyyy": ("собака",)}, {"en": "an animal that barks"})
+        assert (dog.words, pi.labels) == (("собака",), {"en": ("π",)}) and dog.kdml
+    assert lexicon.update(lexicon.entry("собака").id, language="ru").labels == {"ru": ("собака",)}
+
+
+def test_a_placeholder_is_no_sign_of_one_source(write):
+    import_file(lexicon := Lexicon(None), write("id,word,definition\n1,dog,TBD\n", "a.csv"))
+    import_file(lexicon, write("id,word,definition\n1,car,TBD\n", "b.csv"))
+    assert [sense.name for sense in lexicon] == ["dog", "car"]
+
+
+def test_accepting_a_tree_that_is_gone_does_not_accept_the_next(write):
+    lexicon = Lexicon(None)
+    for tree in ("{old}", "{new}"):
+        import_file(lexicon, write(f"id,word,kdml,confidence\n1,dog,{tree},0.5\n"))
+    outcome = import_file(lexicon, write("id,kdml,status\n1,{old},accepted\n", "sheet.csv"))
+    assert "kdml of 1 has also changed" in outcome.messages[0] and lexicon["1"].status == "predicted"
+
+
+@pytest.mark.parametrize("columns, apply", [("id revision stamp", grow), ("id revision", import_file)])
+def test_a_sheet_needs_only_the_columns_that_tell_its_entries(columns, apply, tmp_path):
+    export_lexicon(lexicon := grown("merge-a.csv"), path := tmp_path / "sheet.csv")
+    dog, _ = read_rows(path)
+    write_rows(path, [{name: dog.values[name] for name in columns.split()} | {"word": "hound", "status": "rejected"}])
+    apply(lexicon, path)
+    assert (len(lexicon), lexicon["1"].words, lexicon["1"].status, lexicon["1"].extra) == (
+        2,
+        ("hound",),
+        "rejected",
+        {},
+    )
+
+
+def test_a_correction_in_a_reviewed_sheet_reaches_the_vocabulary(write, tmp_path):
+    concept = '<urn:{0}> a s:Concept; s:prefLabel "{0}"@en; s:definition "a living {0}"@en .\n'.format
+    text = "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n" + concept("dog") + concept("pet")
+    import_file(lexicon := Lexicon(None), write(text, "v.ttl"))
+    grow(lexicon)
+    lexicon.update("urn:dog", parents=["urn:pet"])
+    export_lexicon(lexicon, path := tmp_path / "a.csv", reviewed=True)
+    assert not import_file(lexicon, path).changes
+    correct(path, "dog", definition="a pet that barks")
+    import_file(lexicon, path)
+    export_lexicon(lexicon, tmp_path / "v.ttl")
+    assert "a pet that barks" in (tmp_path / "v.ttl").read_text(encoding="utf-8")
+
+
+def test_a_glossarys_own_cells_change_unless_a_sheet_has_corrected_them(write, tmp_path):
+    rows = "id,word,definition,group,note\n1,dog,an animal that barks,a,old\n2,puppy,a young dog,{},{}\n".format
+    grow(lexicon := Lexicon(None), write(rows("a", "old")))
+    assert lexicon["2"].parents == ("1",)
+    export_lexicon(lexicon, path := tmp_path / "a.csv")
+    correct(path, "dog", note="mine")
+    import_file(lexicon, path)
+    for note in ("new", "old"):
+        grow(lexicon, write(rows("b", note)))
+        assert [sense.extra["note"] for sense in lexicon] == ["mine", note] and lexicon["2"].parents == ()
+
+
+def test_cells_that_only_look_like_the_lexicons_are_kept(write):
+    import_file(lexicon := Lexicon(None), write("word,word@home,decided_by\ndog,doggy,Ann: chair\n"))
+    assert lexicon.entry("dog").extra == {"word@home": "doggy", "input_decided_by": "Ann: chair"}
+    assert "NUL" in import_file(lexicon, write('{"id": "a\\u0000b", "word": "cat"}\n', "a.jsonl")).messages[0]

@@ -85,6 +85,23 @@ def test_the_files_of_its_time_still_find_their_entries(old, tmp_path):
     assert source.read_text(encoding="utf-8").splitlines()[-3] in (tmp_path / "a.xml").read_text(encoding="utf-8")
 
 
+def with_entries(path, column, values):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executemany(f"UPDATE entries SET {column} = ? WHERE n = ?", [(v, n) for n, v in enumerate(values, 1)])
+    return Lexicon(path)
+
+
+@pytest.mark.parametrize("column, value", [("definition", "a living\x0bthing"), ("extra", '{"word@de": "Tier"}')])
+def test_an_export_that_comes_back_untouched_changes_nothing(old, tmp_path, column, value):
+    export_lexicon(lexicon := with_entries(old, column, [value]), tmp_path / "a.csv")
+    assert not import_file(lexicon, tmp_path / "a.csv").changes
+
+
+def test_the_other_entries_tell_a_short_definitions_language(old):
+    spanish = ["animal doméstico que ladra y vive con el hombre"] * 10 + ["perro joven"]
+    assert with_entries(old, "definition", spanish).entry("tiny").definitions == {"es": "perro joven"}
+
+
 def test_a_file_that_cannot_be_written_answers_queries(old, monkeypatch):
     connect, before = sqlite3.connect, old.read_bytes()
     old.chmod(0o444)

@@ -26,7 +26,7 @@ SUFFIXES = (".csv", ".jsonl", ".ttl", ".xml", ".obo", ".owl", ".txt")
 
 
 class Guesser:
-    name = "guesser"
+    name, overhear = "guesser", None
 
     def __init__(self, rng):
         self.rng = rng
@@ -36,6 +36,11 @@ class Guesser:
 
     def read(self, examples, *_):
         return examples
+
+    def remembering(self, _):
+        return self
+
+    guided = remembering
 
     def score(self, pairs):
         return np.array([self.rng.random() ** 3 * (x != y) for x, y in pairs])
@@ -179,6 +184,7 @@ def test_no_decision_is_lost_no_prediction_reviewed_and_no_entry_doubled(seed, t
     use = Use(rng := random.Random(seed), tmp_path)
     for part in (sememes, hierarchy):
         monkeypatch.setattr(part, "load", lambda *_: Guesser(rng))
+    monkeypatch.setattr(Lexicon, "tree_similarity", lambda *_: 0.0)
     steps = [use.grow] * 3 + [use.edit] * 4 + [use.export, use.import_old, use.correct_sheet, use.undo_run] * 2
     for _ in range(STEPS):
         step = rng.choice([*steps, use.publish])

@@ -73,6 +73,39 @@ def test_undoing_a_run_keeps_later_decisions(glossary, caplog):
     assert grow(lexicon, glossary).added == 2 and lexicon.entry("dog").parents == (lexicon.entry("animal").id,)
 
 
+def test_undoing_a_run_keeps_the_text_whose_tree_was_accepted(tmp_path):
+    lexicon = Lexicon(None)
+    for definition in ("the land beside a river", "a firm that lends money"):
+        grow(lexicon, rows(tmp_path, f"id,word,definition\n1,bank,{definition}\n"))
+    accepted = lexicon.accept("1")
+    lexicon.undo_run()
+    assert (lexicon["1"].definition, lexicon["1"].kdml) == (accepted.definition, accepted.kdml)
+
+
+@pytest.mark.parametrize("cells", ["id,note\nrun,x", "id,kdml\nrun,{walk|走}"])
+def test_undoing_a_run_brings_back_no_decision_that_was_taken_back(lexicon, tmp_path, cells):
+    before = state(lexicon)
+    lexicon.accept("run")
+    import_file(lexicon, rows(tmp_path, cells))
+    lexicon.undo("run")
+    lexicon.undo("run")
+    lexicon.undo_run()
+    assert state(lexicon) == before
+
+
+def test_a_grow_that_is_undone_meanwhile_stops(lexicon, glossary):
+    def undo(stage, *_):
+        if stage == "parents" and len(lexicon.runs()) == 2:
+            lexicon.update(lexicon.entry("puppy").id, definition="a young pupil")
+            lexicon.undo_run()
+            left.extend(lexicon)
+
+    left = []
+    with pytest.raises(DataError, match="undone while it ran"):
+        grow(lexicon, glossary, progress=undo)
+    assert list(lexicon) == left
+
+
 def test_undoing_a_run_makes_no_cycle(lexicon, tmp_path):
     import_file(lexicon, rows(tmp_path, "id,parents\npupil,school\n"))
     lexicon.update("person", parents=["pupil"])

@@ -74,7 +74,7 @@ def moved(sense: Sense, parents: tuple[str, ...], author: Author = "person") -> 
 def reworded(old: Sense, new: Sense, author: Author) -> Sense:
     """`new`, whose text `author` changed, without what a model made of the old text."""
     changes: dict[str, Any] = {"text_by": author}
-    if reads_differently(old, new) and not new.reviewed:
+    if reads_differently(old, new) and new.status not in APPROVED:
         if new.tree_by not in SETTLED and new.kdml == old.kdml:
             changes |= NO_TREE
         if not new.placed:

@@ -112,7 +112,7 @@ def _write_new(
         left_out["deprecations"] = sum(sense.deprecated for sense in senses)
         left_out["ili links"] = sum(bool(sense.ili) for sense in senses)
     if format in TABLES:
-        return write_table(lexicon, senses, path, EXTENSIONS[format])
+        return write_table(lexicon, senses, path, EXTENSIONS[format], every)
     held = hownet.FIELDS if format == "hownet" else ()
     left_out.update(f"cells of the column {name}" for sense in senses for name in sense.extra if name not in held)
     if format == "hownet":
@@ -171,9 +171,16 @@ def usual_suffix(lexicon: Sources, format: str, source: str | None = None) -> st
     )
 
 
-def write_table(lexicon: Store, senses: Sequence[Sense], path: StrPath, extension: str | None = None) -> int:
-    """Entries as rows that can be corrected and imported again."""
+def write_table(
+    lexicon: Store,
+    senses: Sequence[Sense],
+    path: StrPath,
+    extension: str | None = None,
+    stored: Mapping[str, Sense] | None = None,
+) -> int:
+    """Entries as rows that can be corrected and imported again. `stored` has them whole, if parts are left out."""
     names = {sense.id: sense.name for sense in senses}
     others = lexicon.many({parent for sense in senses for parent in sense.parents if parent not in names})
     names |= {id: sense.name for id, sense in others.items()}
-    return write_rows(path, table.to_rows(senses, names), table.COLUMNS, inputs=[lexicon.path], format=extension)
+    rows = table.to_rows(senses, names, stored or {})
+    return write_rows(path, rows, table.COLUMNS, inputs=[lexicon.path], format=extension)

@@ -7,22 +7,22 @@
 No two records of a file are about one entry.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import count, pairwise
 from pathlib import PurePath
-from typing import NamedTuple
 
-from lexarbor.lexicon.forms import folded, loose_text, loose_word
+from lexarbor.lexicon.forms import folded, loose_text
 from lexarbor.lexicon.incoming import Incoming, Record
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, apparent_language, primary
+from lexarbor.lexicon.likeness import VERBATIM, Likeness, content, forms_of, has_meaning, likenesses
 from lexarbor.lexicon.provenance import is_stamp_of
 from lexarbor.lexicon.report import Outcome
-from lexarbor.lexicon.sense import SETTLED, Sense, content_id
+from lexarbor.lexicon.sense import Sense, content_id
 from lexarbor.lexicon.sources import OWN, Source, Sources
 from lexarbor.lexicon.store import Change
-from lexarbor.reading.references import is_placeholder
 
 
 class Agreement(IntEnum):
@@ -64,9 +64,9 @@ class Identity:
         self.known = lexicon.names(self.source.name)
         # A glossary's rows may have been numbered afresh, so the very same text outranks an id that half agrees.
         self._by_id(certain=True)
-        self._by_content([_VERBATIM], past=False)
+        self._by_content(VERBATIM, past=False)
         self._by_id(certain=False)
-        self._by_content(_KEYS, past=True)
+        self._by_content(likenesses(self.source.name), past=True)
         self._refuse_clashes()
         self._name_new()
 
@@ -111,9 +111,11 @@ class Identity:
         seen: dict[Hashable, Record] = {}
         for record in records:
             sense = record.sense
-            if (first := seen.setdefault(sense.id or _content(sense), record)) is record:
+            if (
+                first := seen.setdefault(sense.id or (content(sense), record.values.get("language")), record)
+            ) is record:
                 yield record
-            elif (first.sense.kdml, _content(first.sense)) == (sense.kdml, _content(sense)):
+            elif (first.sense.kdml, content(first.sense)) == (sense.kdml, content(sense)):
                 self.outcome.repeated += 1
             else:
                 cause = f"line {first.row.line} gives other content for the same {'id' if sense.id else 'sense'}"
@@ -145,6 +147,8 @@ class Identity:
         for match in self.matches:
             if id := self._entry(source, match.record):
                 found = Agreement.WHOLLY if match.id == id else self._agreement(match.record, id)
+                if source == OWN and _only_corrects(match.record):
+                    found = max(found, Agreement.PARTLY)
                 # Another lexicon may have the same id for another sense of the same word.
                 votes += min(found, 1) * (found != Agreement.PARTLY or not match.record.stamp)
         return votes
@@ -197,36 +201,52 @@ class Identity:
                 if sure or self._agreement(record, id) >= (Agreement.WHOLLY if certain else needed):
                     self._claim(match, id)
 
-    def _by_content(self, keys: list["_Key"], past: bool) -> None:
+    def _by_content(self, ways: list[Likeness], past: bool) -> None:
         """With `past`, an entry's earlier states count too."""
         if not (waiting := [match for match in self._open() if match.record.sense.words]):
             return
-        ids = self.lexicon.ever_spelled({form for m in waiting for form in _forms(m.record.sense.words[0])})
+        ids = self.lexicon.ever_spelled({form for m in waiting for form in forms_of(m.record.sense)})
         self._load(ids := ids - self._claimed)
         if past:
             self._load_histories(ids)
         entries = [id for id in self.stored if id in ids]
         states = [self.stored[id] for id in entries] + [v for id in entries if past for v in self.versions(id)[1:]]
-        for of_record, of_state, takes in keys:
-            index = defaultdict(list)
-            for state in states:
-                if state.words and takes(self.stored[state.id]) and (key := of_state(state)):
+        for way in ways:
+            self._by_likeness(way, [match for match in waiting if not match.old], states)
+
+    def _by_likeness(self, way: Likeness, matches: list[Match], states: list[Sense]) -> None:
+        index = defaultdict(list)
+        for state in states if matches else ():
+            if state.words and state.id not in self._claimed and way.takes(self.stored[state.id]):
+                for key in way.of_state(state):
                     index[key].append(state)
-            for match in waiting if index else ():
-                sense = match.record.sense
-                if not match.old and (key := of_record(sense)):
-                    free = (state for state in index.get(key, ()) if state.id not in self._claimed)
-                    if found := next((state for state in free if self._fits(match.record, state)), None):
-                        self._claim(match, found.id)
-                        match.by_content = True
+        if way.alone and index:
+            rows = Counter(key for match in matches for key in way.of_record(match.record.sense))
+            for key in [key for key, found in index.items() if rows[key] > 1 or len({s.id for s in found}) > 1]:
+                del index[key]
+        for match in matches if index else ():
+            alike = (state for key in way.of_record(match.record.sense) for state in index.get(key, ()))
+            if found := next((s for s in alike if s.id not in self._claimed and self._fits(match.record, s)), None):
+                self._claim(match, found.id)
+                match.by_content = True
 
     def _fits(self, record: Record, state: Sense) -> bool:
-        given = record.sense
-        # A concept's bare label is no proof that it means what a defined entry or another concept does.
-        unproved = self.file.content and not (given.definition and state.definition)
-        if unproved and (state.definition or self.stored[state.id].status == "imported"):
-            return False
+        given, entry = record.sense, self.stored[state.id]
+        if not (given.definition and state.definition):
+            # A concept's bare label is no proof that it means what a defined entry or another concept does.
+            if self.file.content and (state.definition or entry.status == "imported"):
+                return False
+            if self._other_language(record, state):
+                return False
         return given.may_be(state)
+
+    def _other_language(self, record: Record, state: Sense) -> bool:
+        """French "pain" is not the English word. A row may yet correct the tag of an entry that is only a word."""
+        languages = {primary(tag) for tag in (record.values.get("language"), state.language) if tag}
+        if len(languages) < 2 or languages == SIDE_BY_SIDE:
+            return False
+        completes = has_meaning(record.sense) and state.language == apparent_language("", state.words)
+        return has_meaning(state) or not (completes or self.stored[state.id].source == self.source.name)
 
     def _refuse_clashes(self) -> None:
         def clashes(match: Match) -> bool:
@@ -271,13 +291,18 @@ class Ids:
         return next(iter(found)) if len(found) == 1 else None
 
 
+def _only_corrects(record: Record) -> bool:
+    """A row that has a revision but no place for a definition was written for this lexicon, not exported by another."""
+    return bool(record.sense.revision) and not record.stamp and "definition" not in record.values
+
+
 def agreement(given: Sense, stored: Sense) -> Agreement:
     """How far a record and an entry that have one id are the same thing."""
     if given.words and (given.words, given.definition) == (stored.words, stored.definition):
         return Agreement.WHOLLY
     ours, theirs = ({folded(word).rstrip(".。") for word in sense.words} for sense in (given, stored))
-    defined = given.definition and stored.definition
-    same_meaning = loose_text(given.definition) == loose_text(stored.definition) if defined else False
+    defined = has_meaning(given) and has_meaning(stored)
+    same_meaning = defined and loose_text(given.definition) == loose_text(stored.definition)
     shared = not ours.isdisjoint(theirs)
     if shared and (same_meaning or (not defined and given.kdml and given.kdml == stored.kdml)):
         return Agreement.WHOLLY
@@ -285,59 +310,3 @@ def agreement(given: Sense, stored: Sense) -> Agreement:
         return Agreement.PARTLY
     other_tree = not defined and given.kdml and stored.kdml  # HowNet's 打 "buy" and 打 "hit"
     return Agreement.A_WORD if shared and not other_tree else Agreement.NONE
-
-
-def _forms(word: str) -> set[str]:
-    form = folded(word)
-    return {form, bare := form.rstrip(".。"), bare + ".", bare + "。"}
-
-
-def _content(sense: Sense) -> Hashable:
-    """What a repeated row repeats. With no definition, only the very same spelling is the same word."""
-    words = frozenset(map(loose_word, sense.words) if sense.definition else sense.words)
-    return words, sense.pos, loose_text(sense.definition) or sense.kdml, sense.group
-
-
-def _verbatim(sense: Sense) -> Hashable:
-    return frozenset(sense.words), sense.pos, sense.definition or sense.kdml, sense.group
-
-
-def _defined(sense: Sense) -> Hashable:
-    return sense.definition and (loose_word(sense.words[0]), loose_text(sense.definition))
-
-
-def _with_tree(sense: Sense) -> Hashable:
-    return sense.kdml and (frozenset(sense.words), sense.kdml)
-
-
-def _is_bare(sense: Sense) -> bool:
-    return not (sense.definition or sense.kdml)
-
-
-def has_meaning(sense: Sense) -> bool:
-    return any(map(str.isalpha, sense.definition)) and not is_placeholder(sense.definition)
-
-
-class _Key(NamedTuple):
-    """A record is about an entry that the key `takes`, if it has the key of one of its states. A false one is none."""
-
-    of_record: Callable[[Sense], Hashable]
-    of_state: Callable[[Sense], Hashable]
-    takes: Callable[[Sense], bool] = lambda entry: True
-
-
-_VERBATIM = _Key(_verbatim, _verbatim)
-_KEYS = [
-    _VERBATIM,
-    _Key(_content, _content),
-    _Key(_defined, _defined),
-    # A record with no definition, by its tree; with no tree either, by its word alone.
-    _Key(lambda given: not given.definition and _with_tree(given), _with_tree),
-    _Key(lambda given: _is_bare(given) and given.words[0], lambda state: state.words[0]),
-    # An entry that is only a word, when its row comes back with a meaning.
-    _Key(
-        lambda given: (given.kdml or has_meaning(given)) and loose_word(given.words[0]),
-        lambda state: loose_word(state.words[0]),
-        lambda entry: not (has_meaning(entry) or entry.reviewed or entry.tree_by in SETTLED),
-    ),
-]

@@ -13,6 +13,8 @@ from lexarbor.text import has_han, script_of
 Labels = Mapping[str, tuple[str, ...]]
 
 UNDETERMINED = "und"
+UNKNOWN = f"{UNDETERMINED}-Zyyy"
+"""No language and no script: the tag of a text that, with none, would pass for its entry's or its file's language."""
 SIDE_BY_SIDE = {"en", "zh"}
 """HowNet lists a sense's English and Chinese words together, and their scripts tell them apart."""
 WIDELY_WRITTEN = frozenset(["de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi"])
@@ -81,7 +83,7 @@ def listed_language(words: Sequence[str]) -> str:
 def shown_tags(tags: Iterable[str], language: str) -> list[str]:
     """Those of `tags` that an entry in `language` shows, its own first."""
     own = primary(language)
-    wanted = {own, ""} | (SIDE_BY_SIDE if own in SIDE_BY_SIDE else set())
+    wanted = {own, "", UNKNOWN} | (SIDE_BY_SIDE if own in SIDE_BY_SIDE else set())
     shown = [tag for tag in tags if primary(tag) in wanted]
     return sorted(shown, key=lambda tag: (tag != language, primary(tag) not in (own, ""))) if shown[1:] else shown
 
@@ -94,10 +96,19 @@ def shown_definition(definitions: Mapping[str, str], language: str) -> str:
     return next((definitions[tag] for tag in shown_tags(definitions, language)), "")
 
 
+def in_other_script(text: str, language: str) -> bool:
+    """Whatever "собака" is, it is not English. A single letter, such as π, may be."""
+    if text.isascii() or not (primary(language) in WIDELY_WRITTEN or primary(language) == "zh"):
+        return False
+    return not script_of(text) and sum(map(str.isalpha, text)) > 1
+
+
 def tag_of(text: str, language: str, used: Iterable[str] = ()) -> str:
     """The tag of a new text in an entry in `language`. It joins one of the tags already `used` where it can."""
     tag = language
-    if primary(language) in SIDE_BY_SIDE and has_han(text) != (primary(language) == "zh"):
+    if in_other_script(text, language):
+        tag = UNKNOWN
+    elif primary(language) in SIDE_BY_SIDE and has_han(text) != (primary(language) == "zh"):
         tag = apparent_language("", [text]) or language
     fitting = [other for other in used if primary(other or language) == primary(tag)]
     return tag if tag in fitting or not fitting else fitting[0]

@@ -8,19 +8,22 @@ from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon import updating
-from lexarbor.lexicon.checks import cycle_error
+from lexarbor.lexicon.checks import cleaned, cycle_error
 from lexarbor.lexicon.core import Lexicon
-from lexarbor.lexicon.decisions import part, part_of
+from lexarbor.lexicon.decisions import part, part_of, reworded
 from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
-from lexarbor.lexicon.identity import Identity, Match, has_meaning
+from lexarbor.lexicon.identity import Identity, Match
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
 from lexarbor.lexicon.languages import primary
+from lexarbor.lexicon.likeness import has_meaning, pieces
 from lexarbor.lexicon.linking import Linker, Parents, closing_cycles
 from lexarbor.lexicon.printed import PRINTED, see_from
-from lexarbor.lexicon.provenance import has_parents
+from lexarbor.lexicon.provenance import has_parents, has_tree
 from lexarbor.lexicon.report import Outcome, other_texts, some
-from lexarbor.lexicon.sense import Sense, tagged_texts
+from lexarbor.lexicon.runs import standing
+from lexarbor.lexicon.sense import APPROVED, Sense, tagged_texts
 from lexarbor.lexicon.store import Run
+from lexarbor.records.cells import cell_text
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +46,7 @@ class Merge:
         self.echo = bool(file.content and self.source.file and lexicon.exported(self.source, file.content))
         self._linker = Linker(lexicon, identity, [record.row for record in (*file.records, *self._previous.values())])
         self._overruled: list[str] = []
+        self._left_undefined: list[str] = []
         self.new: dict[str, Sense] = {}
         for match in identity.matches:
             try:
@@ -55,6 +59,9 @@ class Merge:
             log.warning(
                 "%s has changed what people decided, and theirs stays: %s", self.source.name, some(self._overruled)
             )
+        if self._left_undefined:
+            message = "reviewed, so grow leaves them with no definition; `lexicon import` adds the file's: %s"
+            log.warning(message, some(self._left_undefined))
 
     @property
     def changes(self) -> list[tuple[Sense | None, Sense]]:
@@ -130,6 +137,8 @@ class Merge:
         if self.echo:
             return old
         if self.file.source.format == GLOSSARY:
+            if old.status in APPROVED and has_meaning(record.sense) and not has_meaning(old):
+                self._left_undefined.append(old.name)
             return self._regrown(match, old) if old.status == "predicted" else old
         values, parents = dict(record.values), self._parents(match)
         if parents is not None and not (match.base and record.stamp and self._as_exported(record, parents)):
@@ -150,7 +159,11 @@ class Merge:
         """The words that other rows added to an entry stay, and its printed text goes with its definition."""
         given, values = match.record.sense, match.record.values
         added = [word for word in see_from(old) if word in old.words and word not in given.words]
-        new = self._restated(match, old, values | {"words": (*given.words, *added)}, None)
+        words = (*given.words, *added)
+        new = self._restated(match, old, values | {"words": words}, None)
+        reordered = words != new.words and set(words) == set(new.words) and not match.by_content
+        if reordered and "person" not in (old.text_by, old.tree_by):
+            new = reworded(new, replace(new, words=words), given.text_by)
         if new.definition != given.definition:
             return updating.with_extra(new, {PRINTED: old.extra.get(PRINTED)})
         if new.definition != old.definition:
@@ -160,14 +173,23 @@ class Merge:
     def _restated(self, match: Match, old: Sense, values: dict[str, Any], parents: Parents | None) -> Sense:
         """With a record that comes from no known state of the entry."""
         record, given = match.record, self._given(match, parents)
-        if match.by_content and not record.stamp:  # what else differs is how it was typed
-            values = {name: value for name, value in values.items() if _adds_to(old, name, value)}
+        if match.by_content and not record.stamp:
+            values = _additions(values, self.identity.versions(old.id, undone=False))
         by_hand = self.file.source.format == TABLE and not record.stamp
         # A source may go back to what it once said. Any other file that does so is only old.
         may_be_old = by_hand or record.exported or match.by_content or "person" in (old.text_by, old.tree_by)
         earlier = self._earlier(old) if may_be_old else []
         update = updating.typed if by_hand else updating.restated
-        return updating.with_extra(update(old, given, values, earlier), given.extra)
+        return updating.with_extra(update(old, given, values, earlier), self._new_cells(old, given))
+
+    def _new_cells(self, old: Sense, given: Sense) -> dict[str, Any]:
+        """Of the row's own columns. A file that still has a cell which a sheet has corrected is only old."""
+        cells = {name: cell for name, cell in given.extra.items() if cell != old.extra.get(name)}
+        for change, after in standing(self.lexicon.history(old.id), old) if cells and old.revision > 1 else ():
+            for name, was in change.before.extra.items() if change.before else ():
+                if was != after.extra.get(name) and cell_text(was) == cell_text(cells.get(name)):
+                    cells.pop(name, None)
+        return cells
 
     def _earlier(self, entry: Sense) -> list[Sense]:
         return self.identity.versions(entry.id, undone=False)[1:]
@@ -175,6 +197,11 @@ class Merge:
     def _corrected(self, record: Record, old: Sense, base: Sense, values: dict[str, Any]) -> Sense:
         if self.file.source.format != TABLE:  # these formats lose an order, a kind of space, or a whole field
             values = {name: value for name, value in values.items() if _differs(base, name, value)}
+        # What went out comes back cleaned, or with no tree where `--reviewed` left a model's out.
+        as_written = cleaned({"words": base.words, "definition": base.definition})
+        if record.stamp and has_tree(record.stamp, ""):
+            as_written["kdml"] = ""
+        values = {name: value for name, value in values.items() if value != as_written.get(name)}
         emptied = dict.fromkeys(base.extra.keys() & record.row.values.keys())
         return updating.with_extra(updating.corrected(old, base, values), {**emptied, **record.sense.extra}, base)
 
@@ -242,10 +269,16 @@ def check_needs(file: Incoming, present: Iterable[str]) -> None:
         raise DataError(f"{file.source.name} {cause}; import that wordnet first")
 
 
-def _adds_to(old: Sense, name: str, value: Any) -> bool:
-    if name == "words":
-        return set(value) > set(old.words)
-    return not has_meaning(old) if name == "definition" else name != "pos" or not old.pos
+def _additions(values: dict[str, Any], versions: list[Sense]) -> dict[str, Any]:
+    """Of a row that was matched by what it says, what the entry lacks. What else differs is how it was typed."""
+    old = versions[0]
+    present = {"definition": has_meaning(old), "pos": old.pos}
+    news = {name: value for name, value in values.items() if not present.get(name)}
+    if words := news.get("words"):
+        made_whole = len(words) < len(old.words) and pieces(words) == pieces(old.words)
+        known = pieces(word for version in versions for word in version.words)
+        news["words"] = words if made_whole else (*old.words, *(w for w in words if not pieces([w]) <= known))
+    return news
 
 
 def _retagged(values: dict[str, Any], given: Sense, entry: Sense) -> dict[str, Any]:

@@ -10,13 +10,15 @@ from typing import Any
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.decisions import reads_differently
-from lexarbor.lexicon.languages import clean_tag
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, apparent_language, clean_tag, usual_language
 from lexarbor.lexicon.schema import as_json, as_row, create_tables, former_forms, write_entries
 from lexarbor.lexicon.sense import APPROVED, Author, Sense
+from lexarbor.reading.references import is_placeholder
 
 _COLUMNS = """id, words, pos, definition, kdml, confidence, model, status, parents, parent_score, placed, error, extra,
 revision"""
 _NOW_READ = ("language", "synonyms", "decided_by", "stamp")
+_TAGGED = ("word@", "definition@")
 """Columns that format 1 only carried along."""
 
 
@@ -29,10 +31,11 @@ def migrate(db: sqlite3.Connection) -> None:
     for table in ("entries", "words", "edges", "history"):
         db.execute(f"DROP TABLE {table}")
     create_tables(db)
+    usual = usual_language([row[3] for row in entries if not is_placeholder(row[3])])
     for row in entries:
         rows = [*(before for *_, before in changes[row[0]] if before), row]
         actions = [action for _, _, action, before in changes[row[0]] if before]
-        *earlier, sense = _versions(rows, actions)
+        *earlier, sense = _versions(rows, actions, usual)
         db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", former_forms(earlier))
         write_entries(db, [(None, sense)])
         befores = (as_json(as_row(version, version.revision)) for version in earlier)
@@ -40,12 +43,12 @@ def migrate(db: sqlite3.Connection) -> None:
         db.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, NULL, '')", history)
 
 
-def _versions(rows: Sequence[Sequence[Any]], actions: Sequence[str]) -> Iterator[Sense]:
-    """Each state of an entry, given the action that led to each but the first."""
+def _versions(rows: Sequence[Sequence[Any]], actions: Sequence[str], usual: str) -> Iterator[Sense]:
+    """Each state of an entry, given the action that led to each but the first, and the lexicon's usual language."""
     known: dict[tuple[str, ...], Sense] = {}
     last = None
     for row, action in zip(rows, ["", *actions], strict=True):
-        sense, placed = _sense(row)
+        sense, placed = _sense(row, usual)
         state = tuple(map(str, row[:-1]))
         if action == "undo" and state in known:
             last = replace(known[state], revision=sense.revision)
@@ -70,14 +73,16 @@ def _attributed(sense: Sense, placed: bool, last: Sense | None, action: str) -> 
     return replace(sense, text_by=text_by, tree_by=tree_by, parents_by=parents_by)
 
 
-def _sense(row: Sequence[Any]) -> tuple[Sense, bool]:
+def _sense(row: Sequence[Any], usual: str) -> tuple[Sense, bool]:
     id, words, pos, definition, kdml, confidence, model, status, parents, score, placed, error, extra, revision = row
     words, parents, extra = json.loads(f"[{words},{parents},{extra}]")
     language = ""
     with suppress(DataError):
         language = clean_tag(str(extra.get("language", "")))
         extra.pop("language", None)
-    extra = {f"input_{name}" if name in _NOW_READ else name: cell for name, cell in extra.items()}
+    if usual and usual not in SIDE_BY_SIDE and not language and "language" not in extra:
+        language = apparent_language(definition, words, usual)
+    extra = {"input_" * (name in _NOW_READ or name.startswith(_TAGGED)) + name: cell for name, cell in extra.items()}
     sense = Sense(
         id, tuple(words), pos, definition, kdml, confidence, model, status, tuple(parents), score, error, extra,
         revision, language,

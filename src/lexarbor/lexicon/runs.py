@@ -81,8 +81,11 @@ class Runs(Store):
         now |= self.many({id for (id,) in children} - now.keys())
         new = dict(now)
         for difference in differences:
-            if before := difference.before:
-                new[before.id] = restored(before, now[before.id], PARTS.keys() - decided[before.id])
+            if (before := difference.before) and (after := difference.after):
+                parts = touched(before, after) - decided[before.id]
+                if "tree" in decided[before.id] and after.tree_by == "model" and reads_differently(before, after):
+                    parts.discard("text")  # their verdict is on the draft for this text
+                new[before.id] = restored(before, now[before.id], parts)
         self._keep_acyclic(now, new)
         removed = added - {id for id in added if decided[id]}
         waiting = [sense for id, sense in new.items() if id not in removed]
@@ -130,11 +133,12 @@ def touched(before: Sense, after: Sense) -> set[str]:
 
 
 def _decided_since(run: int, history: list[Change], now: Sense) -> set[str]:
-    """The parts of an entry that people have changed since a run began."""
+    """The parts of an entry that people have changed since a run began, if only by taking an earlier change back."""
     start = next(place for place, change in enumerate(history) if change.run == run)
-    later = {id(change) for change in history[start:] if change.run != run}
-    changes = [(change.before, after) for change, after in standing(history, now) if id(change) in later]
-    return {name for before, after in changes if before for name in touched(before, after)}
+    then = {id(pair[0]): pair for pair in standing(history[:start], history[start].before or now)}
+    since = {id(pair[0]): pair for pair in standing(history, now) if pair[0].run != run}
+    changes = ((then | since)[key] for key in then.keys() ^ since.keys())
+    return {name for change, after in changes if change.before for name in touched(change.before, after)}
 
 
 def restored(before: Sense, now: Sense, parts: Iterable[str]) -> Sense:

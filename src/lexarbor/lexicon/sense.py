@@ -9,8 +9,10 @@ from typing import Any, Literal, get_args
 
 from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.languages import (
+    UNKNOWN,
     Labels,
     apparent_language,
+    in_other_script,
     shown_definition,
     shown_words,
     with_definition,
@@ -128,8 +130,10 @@ class Sense:
         language = fields.get("language", self.language)
         texts: dict[str, dict[str, Any]] = {"word": dict(self.labels), "definition": dict(self.definitions)}
         for kind, by_tag in texts.items():
-            if language not in by_tag and self.language in by_tag:
-                by_tag[language] = by_tag.pop(self.language)
+            now_known = language != self.language and not in_other_script("".join(by_tag.get(UNKNOWN, "")), language)
+            was = UNKNOWN if UNKNOWN in by_tag and now_known else self.language
+            if language not in by_tag and was in by_tag:
+                by_tag[language] = by_tag.pop(was)
             by_tag |= {name.partition("@")[2]: text for name, text in values.items() if name.startswith(f"{kind}@")}
         labels, definitions = ({tag: text for tag, text in by_tag.items() if text} for by_tag in texts.values())
         return replace(self, **(text_fields(labels, definitions, language) | fields))

@@ -266,6 +266,8 @@ class Store:
                 values = (run.time, run.action, run.file, run.reviewer)
                 sql = "INSERT INTO runs (time, action, file, reviewer) VALUES (?, ?, ?, ?)"
                 run.number = db.execute(sql, values).lastrowid
+        elif self._query("SELECT 1 FROM runs WHERE n = ? AND undone_by", run.number):
+            raise DataError(f"this {run.action} was undone while it ran, and has stopped")
         assert run.number
         return run.number
 

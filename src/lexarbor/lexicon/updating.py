@@ -64,6 +64,8 @@ def typed(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense]) ->
     """A tree that has a confidence and a parent that has a score are a model's all the same."""
     drafted = {name: values[name] for name in ("kdml", "parents") if name in values and _author(given, name) == "model"}
     news = never_had({name: value for name, value in values.items() if name not in drafted}, [old, *earlier])
+    if news.get("status") in APPROVED and "kdml" not in news and values.get("kdml") not in (None, "", old.kdml):
+        raise _conflict(old, "kdml")  # the verdict is on a tree that is no longer there
     if "kdml" in news and not old.kdml:
         news.setdefault("status", "accepted")
     new = decided(old, news)
@@ -75,9 +77,9 @@ def with_extra(sense: Sense, cells: Values, base: Sense | None = None) -> Sense:
     news = {name: cell for name, cell in cells.items() if cell_text(cell) != cell_text((base or sense).extra.get(name))}
     if not news:
         return sense
-    return replace(
-        sense, extra={name: cell for name, cell in {**sense.extra, **news}.items() if cell not in ("", None)}
-    )
+    new = replace(sense, extra={name: cell for name, cell in {**sense.extra, **news}.items() if cell not in ("", None)})
+    to_place = new.group != sense.group and new.status == "predicted" and not new.placed
+    return replace(new, parent_score=None) if to_place else new
 
 
 def restated(old: Sense, given: Sense, values: Values, earlier: Sequence[Sense]) -> Sense:

@@ -10,14 +10,11 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import clean_kdml, clean_text, clean_words, cleaned
 from lexarbor.lexicon.formats.vocabulary import Concept, Vocabulary
 from lexarbor.lexicon.incoming import Record
-from lexarbor.lexicon.languages import UNDETERMINED, listed_language, primary, shown_tags, usual_language
+from lexarbor.lexicon.languages import UNKNOWN, listed_language, primary, shown_tags, usual_language
 from lexarbor.lexicon.provenance import attributed, clean_stamp
 from lexarbor.lexicon.sense import Sense, tagged_texts, text_fields
 from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import Row
-
-UNKNOWN = f"{UNDETERMINED}-Zyyy"
-"""No language and no script: the tag of a text that, with none, would pass for its file's language."""
 
 _NOTES = ("status", "model", "confidence", "parent_score", "language")
 
@@ -54,7 +51,7 @@ def texts_of(concept: Concept, untagged: str = "") -> tuple[dict[str, tuple[str,
 
 
 def _tag(tag: str, untagged: str) -> str:
-    return "" if tag == UNKNOWN else tag or untagged
+    return "" if tag == UNKNOWN and not untagged else tag or untagged
 
 
 def _pos(concept: Concept) -> str:
@@ -73,7 +70,9 @@ def record_of(concept: Concept, file: str, language: str, untagged: str = "") ->
     with suppress(DataError):
         notes = cleaned({name: facts.get(name) for name in _NOTES}) if facts else {}
     if "language" in notes:
-        language = untagged = notes.pop("language")
+        language = notes.pop("language")
+        if not (language and untagged and primary(language) != primary(untagged)):  # else they are in the file's
+            untagged = language
     labels, definitions = texts_of(concept, untagged)
     if labels and language not in labels:
         language = next((tag for tag in shown_tags(labels, language) or labels), "") or language

@@ -33,13 +33,13 @@ _NOTES = ("confidence", "parent_score", "model", "error")
 log = logging.getLogger(__name__)
 
 
-def to_rows(senses: Iterable[Sense], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """`names` gives the first word of each parent, by id."""
+def to_rows(senses: Iterable[Sense], names: Mapping[str, str], stored: Mapping[str, Sense]) -> Iterator[dict[str, Any]]:
+    """`names` gives the first word of each parent, by id. A stamp is that of the `stored` entry, where there is one."""
     for sense in senses:
         row = {name: getattr(sense, name, None) for name in COLUMNS}
         row["parents"] = list(sense.parents)
         row["parent_words"] = ", ".join(names[parent] for parent in sense.parents)
-        row |= {"decided_by": decided_by(sense), "stamp": stamp_of(sense)}
+        row |= {"decided_by": decided_by(sense), "stamp": stamp_of(stored.get(sense.id, sense), sense)}
         texts = {"word": sense.words} | other_texts(sense)
         row |= {name: _listed(text) if isinstance(text, tuple) else text for name, text in texts.items()}
         yield row | {**sense.extra} | ({"error": sense.error} if sense.error else {})
@@ -69,7 +69,9 @@ def named(rows: Iterable[Row], path: StrPath, name: str) -> list[Row]:
 def is_export(rows: Sequence[Row]) -> bool:
     """Whether these rows are a lexicon's. A glossary may have a `status` or a `revision` of its own."""
     keys = {column_key(name) for row in rows[:100] for name in row.values}
-    return "id" in keys and ("parentwords" in keys or {"revision", "status", "kdml"} <= keys)
+    return any(
+        {"id", *marks} <= keys for marks in (["parentwords"], ["revision", "stamp"], ["revision", "status", "kdml"])
+    )
 
 
 def read_table(rows: Sequence[Row], file: str, language: str = "", format: str = TABLE) -> Incoming:
@@ -159,12 +161,18 @@ def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any]
     for name in row.values:
         kind, _, tag = name.partition("@")
         if tag and kind in ("word", "definition"):
-            values[f"{kind}@{clean_tag(tag)}"] = words_of(row, name) if kind == "word" else row.text(name)
+            try:
+                tag = clean_tag(tag)
+            except DataError:  # such as `word@home`, which is the row's own
+                continue
+            values[f"{kind}@{tag}"] = words_of(row, name) if kind == "word" else row.text(name)
             extra.pop(name, None)
     return values, extra
 
 
 def _sense(row: Row, values: Mapping[str, Any], fields: Mapping[str, Any], stated: str = "", stamp: str = "") -> Sense:
+    if "\0" in row.text("id"):  # SQLite would take it for the id's end
+        raise DataError("the id holds a NUL character")
     plain = {name: value for name, value in values.items() if "@" not in name}
     sense = attributed(row.text("id"), {**plain, **fields}, stated, stamp)
     tagged = {name: value for name, value in values.items() if "@" in name and value}
@@ -184,7 +192,7 @@ def _entry(row: Row, language: str) -> Record:
     fields = cleaned({name: row.text(name) for name in _NOTES}) | {"extra": extra, "revision": _revision(row)}
     stamp = clean_stamp(row.text("stamp"))
     for name in ("stamp", "decided_by") if not stamp else ():
-        if name in row.values and ":" not in row.text(name) and row.text(name):
+        if row.text(name) and not row.text(name).startswith(("text:", "tree:", "parents:")):
             extra[f"input_{name}"] = row.values[name]
     sense = _sense(row, values, fields, row.text("decided_by"), stamp)
     if not (sense.id or sense.words or sense.definition or sense.kdml):
