@@ -70,7 +70,8 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
 
 async def _check_parameters(request: Request) -> None:
     """A misspelt parameter is an error, as a misspelt field is."""
-    operation = request.app.openapi()["paths"][request.scope["path"]][request.method.lower()]
+    path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
+    operation = request.app.openapi()["paths"][path][request.method.lower()]
     known = [parameter["name"] for parameter in operation.get("parameters", ())]
     if unknown := [name for name in request.query_params if name not in known]:
         raise UsageError(f"no parameter is named {unknown[0]!r}; this route takes {', '.join(known) or 'none'}")

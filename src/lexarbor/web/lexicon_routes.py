@@ -35,7 +35,7 @@ Offset = Annotated[int, Query(ge=0, lt=2**31)]
 Number = Annotated[int, Query(ge=1, lt=2**31)]
 Word = Annotated[str, Query(min_length=1, max_length=2000)]
 Filter = Annotated[str, Query(max_length=2000)]
-Score = Annotated[float, Query(ge=0, le=1)]
+Score = Annotated[float | None, Query(ge=0, le=1)]
 
 _CHANGED: dict[int | str, Any] = {409: {"model": Problem, "description": "Someone else changed the entry."}}
 _BUSY: dict[int | str, Any] = {409: {"model": Problem, "description": "A glossary is being grown."}}
@@ -106,9 +106,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         return detail(add_entry(workspace.signed(reviewer, create=True), **body.model_dump()))
 
     @router.get("/queue")
-    def queue(
-        part: Part = "tree", limit: Limit = 100, after: Filter = "", score: Score | None = None
-    ) -> list[EntryOut]:
+    def queue(part: Part = "tree", limit: Limit = 100, after: Filter = "", score: Score = None) -> list[EntryOut]:
         """The entries whose tree or parents wait for review, least sure first.
 
         For the next page, give the last one's id as `after`, and the confidence or parent score that it had.
@@ -116,7 +114,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         return list(map(EntryOut.of, lexicon().doubtful(part, limit, after, score)))
 
     @router.get("/queue/confident")
-    def confident(confidence: Score) -> dict[str, int]:
+    def confident(confidence: Annotated[float, Query(ge=0, le=1)]) -> dict[str, int]:
         """How many waiting entries have at least this confidence."""
         return {"entries": lexicon().count_confident(confidence)}
 

@@ -195,7 +195,7 @@ def test_a_rejection_is_restored_and_undo_survives_a_reload(visit, lexicon):
 def test_doubtful_parents_are_reviewed_apart_from_trees(visit, lexicon):
     tab = visit("#review").shows("teacher")
     tab.page.get_by_label("What to review").select_option("parents")
-    tab.shows("doctor").button("Confirm parents").click()
+    tab.shows("doctor").press("c")
     tab.shows("singer")
     assert (lexicon["doctor"].parents_by, lexicon["doctor"].status) == ("person", "predicted")
 

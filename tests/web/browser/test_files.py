@@ -24,13 +24,12 @@ def glossary(*words):
 @pytest.fixture
 def gate(monkeypatch):
     """A grow waits after it has saved its first entry, until the gate is opened."""
-    reached, opened = threading.Event(), threading.Event()
+    opened = threading.Event()
 
     def gated(*arguments, progress, **options):
         def wait(stage, done, total):
             progress(stage, done, total)
             if done:
-                reached.set()
                 opened.wait()
 
         return grow(*arguments, progress=wait, **options)

@@ -51,8 +51,8 @@ export function differences(fields, brief = false) {
   return h("dl.fields", (brief && telling.length ? telling : names).map(line));
 }
 
-export const past = (change) =>
-  h("li", h(".title", time(change.time), h("b", t(change.action)), change.reviewer), change.before && differences(change.fields));
+export const past = (change, brief) =>
+  h("li", h(".title", time(change.time), h("b", t(change.action)), change.reviewer), change.before && differences(change.fields, brief));
 
 /** Someone else's version beside what it would be with `mine`. Resolves to "theirs", "mine" or undefined. */
 export function askWhose({ entry, parents, history }, mine) {
@@ -73,7 +73,7 @@ export function askWhose({ entry, parents, history }, mine) {
   const title = t("Someone else changed this entry");
   return ask(
     title,
-    [h("ul.history", past(history.at(-1))), table(title, ["", t("Theirs"), t("With your change")], rows)],
+    [h("ul.history", past(history.at(-1), true)), table(title, ["", t("Theirs"), t("With your change")], rows)],
     { theirs: t("Keep theirs"), mine: t("Save mine over it") },
   );
 }

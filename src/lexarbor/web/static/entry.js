@@ -64,7 +64,7 @@ export function drawEntry(editor, choices) {
       { open: editor.element.querySelector("details")?.open },
       h("summary", { "data-key": "history" }, t("History and details")),
       h("dl.fields", h("dt", "id"), h("dd", entry.id), extra),
-      h("ul.history", history.map(past).reverse()),
+      h("ul.history", history.map((change) => past(change)).reverse()),
     ),
   ];
 }

@@ -126,7 +126,10 @@ export function reviewView() {
     reload();
   }
 
-  order.addEventListener("change", () => go(addressOf("", order.value)));
+  order.addEventListener("change", () => {
+    go(addressOf("", order.value));
+    editor.element.focus(); // or the keys would go on choosing in the menu
+  });
 
   return {
     element: h(".split", h("aside", h(".search", order), bulk, list), h("section", editor.element, notice)),
