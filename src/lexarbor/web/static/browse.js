@@ -1,7 +1,7 @@
 // The hierarchy, loaded a branch at a time, and search.
 import { address, amend, go, link } from "./address.js";
 import { get } from "./api.js";
-import { fill, h, keyed, latest, options, whenTyped } from "./dom.js";
+import { fill, h, keyed, latest, options, painted, whenTyped } from "./dom.js";
 import { Editor } from "./editor.js";
 import { isComposing, isTyping } from "./keys.js";
 import { Listing } from "./listing.js";
@@ -57,7 +57,7 @@ export function browseView() {
       const before = shown?.id === entry.id ? shown : null;
       const moved = before && keyOf(before.parents) !== keyOf(entry.parents);
       if (moved) await Promise.all([...branches.values()].map((listing) => listing.reload()));
-      await searching;
+      await Promise.all([searching, painted()]);
       if (hits) return [entry.id];
       const here = !moved && at.at(-1) === entry.id && keyed(keyOf(at), list);
       const steps = here || entry.status === "rejected" ? [] : [...(paths[0] ?? []), entry];
@@ -78,7 +78,7 @@ export function browseView() {
   );
 
   const similar = latest(
-    (entry) => (entry.kdml ? get("nearest", { word: entry.id, count: 8 }) : []),
+    (entry) => (entry.kdml ? painted().then(() => get("nearest", { word: entry.id, count: 8 })) : []),
     (near, entry) => entry.id === editor.entry?.id && fill(below, near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)]),
   );
 
@@ -94,7 +94,8 @@ export function browseView() {
     if (next.matches(".more")) return more(path).then(() => step(by));
     at = path;
     if (list.contains(document.activeElement)) next.focus();
-    draw();
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    next.ariaCurrent = true;
     return path.at(-1);
   }
 

@@ -52,16 +52,28 @@ export function latest(load, show, fail = (error) => toast(error.message, true))
   };
 }
 
+export function debounced(action, pause) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, pause);
+  };
+}
+
 /** Calls `action` when typing pauses, but not in the middle of composing Chinese characters. */
 export function whenTyped(element, action, pause = 150) {
-  let timer;
+  let composing;
+  const paused = debounced(() => composing || action(), pause);
   const later = (event) => {
-    clearTimeout(timer);
-    if (!event.isComposing) timer = setTimeout(action, pause);
+    composing = event.isComposing;
+    paused();
   };
   element.addEventListener("input", later);
   element.addEventListener("compositionend", later);
 }
+
+/** What can wait, such as asking a model, does so until the person has seen what they asked for. */
+export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /** A click handler to which a double click is one click, even if another button has come under the pointer. */
 export const singly = (action) => (event) => event.detail > 1 || action(event);

@@ -4,7 +4,7 @@ import { get, send, write } from "./api.js";
 import { askWhose } from "./changes.js";
 import { commandOf } from "./commands.js";
 import { latestDecision, remember, undoLatest } from "./decisions.js";
-import { fill, h, latest, toast } from "./dom.js";
+import { fill, h, latest, painted, toast } from "./dom.js";
 import { drawAlternatives, drawEntry } from "./entry.js";
 import { isTyping, stop, tooSoon } from "./keys.js";
 import { nameOf } from "./parts.js";
@@ -90,8 +90,9 @@ export class Editor {
 
   // The numbers stay with their trees while the entry is open, whichever is chosen.
   #suggest = latest(
-    async ({ definition, words, pos, kdml, language }) => {
-      if (!definition) return [];
+    async ({ id, definition, words, pos, kdml, language }) => {
+      await painted();
+      if (!definition || id !== this.entry?.id) return [];
       const tag = /^(en|zh)\b/.test(language) ? "" : language; // these two are shown side by side, so the text tells
       const best = await send("POST", "predict", {}, { definition, word: words.join(", "), pos, language: tag, top: ALTERNATIVES + 1 });
       return [best, ...best.alternatives].filter((other) => other.kdml !== kdml).slice(0, ALTERNATIVES);

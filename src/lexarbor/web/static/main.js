@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { browseView } from "./browse.js";
 import { belongTo } from "./decisions.js";
 import { form } from "./dialogs.js";
-import { fill, h, latest, toast } from "./dom.js";
+import { debounced, fill, h, latest, toast } from "./dom.js";
 import { growView } from "./grow.js";
 import { predictView } from "./predict.js";
 import { reviewView } from "./review.js";
@@ -82,7 +82,7 @@ fill(
   h("a", { href: "docs" }, "API"),
   h("button.quiet", { onclick: switchLanguage, lang: chinese ? "en" : "zh" }, chinese ? "English" : "中文"),
 );
-addEventListener("lexicon-changed", recount);
+addEventListener("lexicon-changed", debounced(recount, 300));
 addEventListener("keydown", (event) => current?.key?.(event));
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, true));
 get("info").then(start, refused);

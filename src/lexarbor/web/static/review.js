@@ -8,8 +8,8 @@ import { Editor } from "./editor.js";
 import { badge, emptyLexicon, meter, nameOf } from "./parts.js";
 import { t } from "./text.js";
 
-const PAGE = 50;
-const DRAWN = 100; // rows on each side of the open one
+const PAGE = 30;
+const DRAWN = 30; // rows on each side of the open one
 const QUEUES = {
   tree: { score: "confidence", waits: (entry) => entry.status === "predicted" },
   parents: {
@@ -65,7 +65,7 @@ export function reviewView() {
     const listed = new Set(rows.map(({ entry }) => entry.id));
     const fresh = found.filter((entry) => !listed.has(entry.id));
     rows.push(...fresh.map(rowOf));
-    draw();
+    if (!fresh.length) draw(); // else the next entry does
     return fresh[0]?.id;
   }
 
