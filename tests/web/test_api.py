@@ -239,3 +239,14 @@ def test_the_queues_pages_hold_each_entry_once_whatever_is_decided_meanwhile(cli
             place = {"after": seen[-1]} | ({"score": page[-1]["confidence"]} if page[-1]["confidence"] else {})
             lexicon.update(seen[-1], kdml="{b}")
     assert seen == expected
+
+
+def test_a_search_ranks_the_word_first_and_its_pages_join_up(client, path):
+    words = ["outran", "ranch", "other", "run", "rank", "ran"]
+    with Lexicon(path) as lexicon:
+        lexicon.save([(None, Sense(f"#{word}", (word,), definition="a prank")) for word in words], "grow")
+        expected = ["ran", "ranch", "rank", "outran", "other", "run"]
+        assert [sense.name for sense in lexicon.find(text="ran")] == expected
+        lexicon.reject("#ran")  # so that it is a form of "run"
+    pages = [client.get("/api/entries", params={"text": "ran", "limit": 2, "offset": at}).json() for at in (0, 2, 4, 6)]
+    assert [entry["words"][0] for page in pages for entry in page] == ["run", "ranch", "rank", "outran", "other"]

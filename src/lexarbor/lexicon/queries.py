@@ -18,10 +18,13 @@ from lexarbor.sememes.tree import Tree, is_sememe, parse_tree
 from lexarbor.text import simplified
 
 Order = Literal["added", "newest", "confidence", "word"]
+Clause = tuple[Any, ...]
+"""SQL, and the values of its parameters."""
 
 KEPT = "status != 'rejected'"
 _APPROVED = "status IN ('accepted', 'edited', 'imported') AND kdml != '' AND tree_by != 'model'"
 _ORDERS = {"added": "n", "newest": "n DESC", "confidence": "confidence, n", "word": "words COLLATE NOCASE, n"}
+_FORMS = f"SELECT entry FROM words WHERE kind != {FORMER} AND"
 _BELOW = """id IN (WITH RECURSIVE below(id) AS (
     SELECT child FROM edges WHERE parent = ? UNION SELECT child FROM edges JOIN below ON parent = below.id
 ) SELECT id FROM below)"""
@@ -91,7 +94,7 @@ class Queries(Store):
         """
         given = (sememe, role, head, subtree, text, status, under)
         sememe, role, head, subtree, text, status, under = (optional_text(value, "condition") for value in given)
-        conditions: list[tuple[Any, ...]] = [("status = ?", status_of(status)) if status else (KEPT,)]
+        conditions: list[Clause] = [("status = ?", status_of(status)) if status else (KEPT,)]
         anywhere = [parse_tree(simplified(subtree))] if subtree else []
         anywhere += [Tree(simplified(sememe.strip("{} ")) or patterns.ANY, role=role or None)] * bool(sememe or role)
         at_root = [Tree(simplified(head.strip("{} ")))] * bool(head)
@@ -99,20 +102,32 @@ class Queries(Store):
             conditions.append(("kdml IN (SELECT value FROM json_each(?))", json.dumps(self._trees(anywhere, at_root))))
         if under:
             conditions.append((_BELOW, self.entry(under).id))
-        ranking, ranked = _ORDERS[order], []
         if text := text.strip():
-            words = f"id IN (SELECT entry FROM words WHERE kind != {FORMER} AND {{}})".format
-            own, texts = json.dumps([text, *(sense.id for sense in self.senses(text))]), in_either_script(text)
+            form, own = folded(text) or text, json.dumps([text, *(sense.id for sense in self.senses(text))])
+            texts = in_either_script(text)
             defined = " OR definition LIKE ? ESCAPE '\\'" * len(texts)
-            either = f"({words('instr(form, ?)')} OR id {LISTED}{defined})"
-            conditions.append((either, folded(text) or text, own, *map(_like, texts)))
-            if order == "added":  # the word itself first, then words that start with it
-                ranking = f"{words('form = ?')} DESC, id {LISTED} DESC, {words('form >= ? AND form < ?')} DESC, n"
-                ranked = [folded(text), own, folded(text), folded(text) + "\U0010ffff"]
+            holding = (f"(id {LISTED} OR id IN ({_FORMS} instr(form, ?)){defined})", own, form, *map(_like, texts))
+            if order == "added":
+                return self._ranked(conditions, holding, form, own, limit, offset)
+            conditions.append(holding)
+        return self._meeting(conditions, (_ORDERS[order],), -1 if limit is None else limit, offset)
+
+    def _ranked(
+        self, conditions: list[Clause], holding: Clause, form: str, own: str, limit: int | None, offset: int
+    ) -> list[Sense]:
+        """The word itself, then words that start with it. The rest take a scan, which a full page spares."""
+        starting = f"id IN (SELECT value FROM json_each(?) UNION {_FORMS} form >= ? AND form < ?)"
+        values, wanted = (own, form, form + "\U0010ffff"), -1 if limit is None else offset + limit
+        ranking = (f"id IN ({_FORMS} form = ?) DESC, id {LISTED} DESC, n", form, own)
+        found = self._meeting([*conditions, (starting, *values)], ranking, wanted)
+        if len(found) != wanted:  # a negative limit is none
+            found += self._meeting([*conditions, holding, (f"NOT {starting}", *values)], ("n",), wanted - len(found))
+        return found[offset:]
+
+    def _meeting(self, conditions: list[Clause], order: Clause, limit: int, offset: int = 0) -> list[Sense]:
         where = " AND ".join(condition for condition, *_ in conditions)
-        values = [value for _, *values in conditions for value in values]
-        page = (-1 if limit is None else limit, offset)
-        return self._select(f"WHERE {where} ORDER BY {ranking} LIMIT ? OFFSET ?", *values, *ranked, *page)
+        values = [value for _, *values in (*conditions, order) for value in values]
+        return self._select(f"WHERE {where} ORDER BY {order[0]} LIMIT ? OFFSET ?", *values, limit, offset)
 
     def _trees(self, anywhere: list[Tree], at_root: list[Tree]) -> list[str]:
         """Distinct KDML that matches. Only text that holds the pattern's longest parts is parsed."""

@@ -56,10 +56,10 @@ export function browseView() {
     async ({ entry, paths }) => {
       const before = shown?.id === entry.id ? shown : null;
       const moved = before && keyOf(before.parents) !== keyOf(entry.parents);
+      const here = !moved && at.at(-1) === entry.id && keyed(keyOf(at), list);
       if (moved) await Promise.all([...branches.values()].map((listing) => listing.reload()));
       await Promise.all([searching, painted()]);
       if (hits) return [entry.id];
-      const here = !moved && at.at(-1) === entry.id && keyed(keyOf(at), list);
       const steps = here || entry.status === "rejected" ? [] : [...(paths[0] ?? []), entry];
       for (const [depth, step] of steps.entries()) {
         const above = steps[depth - 1]?.id ?? ROOT;
