@@ -58,9 +58,12 @@ def test_columns_and_encoding_are_chosen_for_one_file_only(visit, lexicon):
 def test_an_import_is_shown_then_applied_then_undone(visit, lexicon, tmp_path):
     export_lexicon(lexicon, sheet := tmp_path / "sheet.csv")
     tab = visit("#grow")
-    card = upload(tab, "import", {"sheet.csv": sheet.read_bytes().replace(b"a human being", b"a living human")})
+    sheet.write_bytes(sheet.read_bytes().replace(b"a human being", b"a living human"))
+    tab.page.locator("input[name=import]").set_input_files(sheet)
+    card = tab.page.locator(".stack .status")
     expect(card.locator("details")).to_contain_text("a human being → a living human")
     assert lexicon["person"].definition == "a human being"
+    sheet.write_bytes(sheet.read_bytes().replace(b"a living human", b"a later change, never shown"))
     tab.button("Apply").click()
     expect(card).to_contain_text("0 added, 1 updated")
     assert lexicon["person"].definition == "a living human"

@@ -48,8 +48,10 @@ function accept(editor) {
   return decide(editor, { status: status === "edited" ? status : "accepted" });
 }
 
-function restore(editor) {
-  if (editor.entry.status === "rejected") return editor.save(editor.entry, {}, { method: "POST", path: "entry/restore" });
+async function restore(editor) {
+  if (editor.entry.status !== "rejected") return;
+  const entry = await editor.save(editor.entry, {}, { method: "POST", path: "entry/restore" });
+  toast(`${nameOf(entry)}: ${t(entry.status)}`);
 }
 
 async function take(editor, key) {

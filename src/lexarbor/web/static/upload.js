@@ -39,7 +39,9 @@ export class Upload {
 
   begin() {
     if (this.file?.size > MAX_UPLOAD) return this.#end(h("p.problem", t("The file is larger than 50 MB. Use the command line for it.")));
+    const content = this.file?.arrayBuffer(); // what is applied must be what was shown, even if the file is saved again
     this.#inTurn(async () => {
+      this.file &&= new Blob([await content]);
       const preview = await this.#preview({});
       return preview && isDoubtful(preview) ? this.#choose() : this.#try();
     });
