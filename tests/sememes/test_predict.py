@@ -55,7 +55,7 @@ def test_chinese_needs_no_flag_in_either_script(predictor):
 def test_a_tree_does_not_depend_on_the_rows_around_it(predictor):
     rng = random.Random(0)
     words = "a small boat used for fishing person who sells bread to move quickly the state of being red".split()  # noqa: SIM905
-    entries = [Entry(" ".join(rng.choices(words, k=rng.randint(2, 6)))) for _ in range(120)]
+    entries = [Entry(" ".join(rng.choices(words, k=rng.choice([2, 3, 4, 5, 6, 9, 17, 40])))) for _ in range(120)]
     entries += [
         Entry(e.definition, sememes=("human|人", "sell|卖", "~")[: 1 + i % 3]) for i, e in enumerate(entries[:12])
     ]

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import logsumexp, softmax
 
-from lexarbor.hierarchy.networks import Arrays
+from lexarbor.hierarchy.networks import MASKED, Arrays, softmax
 from lexarbor.hierarchy.nodes import Nodes, take
-from lexarbor.hierarchy.protocol import MASKED, Choices
+from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates, Structure, generality
 from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.terms import Term
@@ -98,6 +97,7 @@ def fit_correction(pool: Nodes, edges: np.ndarray, weights: Arrays) -> np.ndarra
     if not (rows := list(_held_out_leaves(pool, edges, weights))):
         return None
     from scipy.optimize import minimize
+    from scipy.special import logsumexp
 
     sizes = np.array([len(right) for *_, right in rows])
     valid = np.arange(sizes.max()) < sizes[:, None]

@@ -82,11 +82,11 @@ def break_cycles(strengths: Mapping[tuple[int, int], float]) -> dict[tuple[int, 
 
 
 def _on_cycles(edges: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
+    if not find_cycle(edges := list(edges)):
+        return set()
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    if not (edges := list(edges)):
-        return set()
     size = max(map(max, edges)) + 1
     matrix = coo_array(([1] * len(edges), tuple(zip(*edges, strict=True))), (size, size))
     component = connected_components(matrix, connection="strong")[1].tolist()

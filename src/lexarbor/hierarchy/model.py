@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit
 
 from lexarbor.hierarchy.decoding import decode_graph, decode_tree
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import RankingAttacher
 from lexarbor.hierarchy.format1 import Format1Embedder
-from lexarbor.hierarchy.networks import Arrays, judge
+from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Features, Nodes, pair_features
 from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, Guide, TermPair
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse

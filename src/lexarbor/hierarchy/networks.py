@@ -5,11 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from lexarbor.hierarchy.protocol import MASKED
 from lexarbor.hierarchy.roles import Array
+
+MASKED = -1e4
+"""The logit of a slot that holds no candidate."""
 
 Arrays = dict[str, np.ndarray]
 """A network's weights, by name."""
+
+
+def softmax(logits: np.ndarray, axis: int) -> np.ndarray:
+    """This and `expit` are scipy.special's, whose import would take a tenth of a small job's time."""
+    odds = np.exp(logits - logits.max(axis, keepdims=True))
+    return np.asarray(odds / odds.sum(axis, keepdims=True))
+
+
+def expit(logits: np.ndarray) -> np.ndarray:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
 def rank(w: Mapping[str, Array], features: Array, valid: Array, xp: Any) -> Array:

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
-from scipy.special import softmax
 
+from lexarbor.hierarchy.networks import MASKED, softmax
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import Memory
 
 IS_A = 0.5
 """The score from which a pair is taken as is-a."""
-MASKED = -1e4
-"""The logit of a slot that holds no candidate."""
 CERTAIN = 2.0
 """The strength of an edge that must stay: above any probability, so that no cycle is broken there."""
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit, softmax
 
-from lexarbor.hierarchy.networks import Arrays, rank
+from lexarbor.hierarchy.networks import MASKED, Arrays, expit, rank, softmax
 from lexarbor.hierarchy.nodes import BLOCK, Features, Nodes, dots, pair_feature, pair_features
-from lexarbor.hierarchy.protocol import MASKED, Choices
+from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.retrieval import Index, Retrieved, retrieve
 
 NEGLIGIBLE = 0.02

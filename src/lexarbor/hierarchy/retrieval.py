@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from lexarbor.hierarchy.networks import MASKED
 from lexarbor.hierarchy.nodes import Nodes
-from lexarbor.hierarchy.protocol import MASKED
 from lexarbor.hierarchy.roles import unit
 from lexarbor.hierarchy.word_tables import find
 from lexarbor.hierarchy.wording import Texts

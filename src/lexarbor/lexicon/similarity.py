@@ -44,7 +44,7 @@ class TreeSimilarity:
         self, labels: Sequence[str], alike: np.ndarray, decay: float = DECAY, other_slot: float = OTHER_SLOT
     ) -> None:
         self.decay, self.other_slot = decay, other_slot
-        self._alike = np.pad(alike.astype(np.float32), (0, 1))
+        self._alike = np.asarray(alike, np.float32)
         self._labels = defaultdict(count(len(labels)).__next__, zip(labels, count(), strict=False))
         self._slots: dict[str, int] = defaultdict(count().__next__)
 
@@ -52,7 +52,8 @@ class TreeSimilarity:
     def from_vectors(cls, labels: Sequence[str], vectors: np.ndarray, sharpness: float = SHARPNESS) -> "TreeSimilarity":
         vectors = vectors - vectors.mean(0)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-        return cls(labels, np.clip(vectors @ vectors.T, 0, 1) ** sharpness)
+        alike = vectors @ vectors.T
+        return cls(labels, np.power(alike.clip(0, 1, out=alike), sharpness, out=alike))
 
     @classmethod
     def from_taxonomy(cls, taxonomy: Taxonomy) -> "TreeSimilarity":
@@ -91,8 +92,9 @@ class TreeSimilarity:
 
     def terms(self, one: Nodes, other: Nodes) -> np.ndarray:
         """The terms of k, for nodes paired by broadcasting."""
-        unknown = len(self._alike) - 1
-        alike = self._alike[np.minimum(one.labels, unknown), np.minimum(other.labels, unknown)]
+        last = len(self._alike) - 1
+        known = np.maximum(one.labels, other.labels) <= last
+        alike = self._alike[np.minimum(one.labels, last), np.minimum(other.labels, last)] * known
         alike[one.labels == other.labels] = 1
         return alike * np.where(one.slots == other.slots, 1, self.other_slot) * one.weights * other.weights
 

@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 BATCH_TOKENS = 1536
 MEMORY_STEP = 8
 """The decoder's memory is padded to a multiple of this, so that texts of several lengths are decoded together.
-A row's padding then depends on its own length alone, and so does its rounding."""
+Whole vector registers of masked places change no sum, so a row's result does not depend on its padding."""
 WIDE_MARGIN = 14.0
 DISCOURAGED = -1e4
 """A prior that rules a label out, unless well-formedness leaves no other."""
@@ -71,7 +71,7 @@ class Engine:
         self.search = Search(**self.settings["search"])
         self.choosers = {name: Chooser(**fields) for name, fields in self.settings["choosers"].items()}
         self._unknown = self.tokenizer.token_to_id("[UNK]") or self.tokenizer.token_to_id("<unk>")
-        self._memory_step = MEMORY_STEP if self.settings.get("masks_memory") else 1
+        self._masks = bool(self.settings.get("masks_memory"))  # no decoder of format 1 does
         self._candidate = lru_cache(20_000)(self._build_candidate)
 
     @classmethod
@@ -114,15 +114,14 @@ class Engine:
     def run(
         self, jobs: Sequence[Job], work: Callable[[list[Job]], Sequence[Result]], threads: int | None = None
     ) -> list[Result]:
-        """`work` over batches of jobs that are alike in length and in their number of fixed nodes."""
-        alike: dict[int, list[int]] = {}
-        for row in sorted(range(len(jobs)), key=lambda row: len(jobs[row].ids)):
-            alike.setdefault(len(jobs[row].nodes), []).append(row)
-        batches = [
-            [rows[i] for i in batch]
-            for rows in alike.values()
-            for batch in equal_length_batches((self._padded(jobs[row]) for row in rows), BATCH_TOKENS)
-        ]
+        """`work` over batches of jobs that are near in length and have the same number of fixed nodes."""
+        kinds = [(len(job.nodes), 0 if self._masks else len(job.ids)) for job in jobs]
+        batches: list[list[int]] = []
+        for row in sorted(range(len(jobs)), key=lambda row: (kinds[row], -len(jobs[row].ids))):
+            first = batches[-1][0] if batches else row
+            if not batches or kinds[first] != kinds[row] or len(batches[-1]) * len(jobs[first].ids) >= BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(row)
         results: list[Any] = [None] * len(jobs)
         done = thread_map(lambda batch: work([jobs[row] for row in batch]), batches, threads)
         for batch, found in zip(batches, done, strict=True):
@@ -130,12 +129,11 @@ class Engine:
                 results[row] = result
         return results
 
-    def _padded(self, job: Job) -> int:
-        return -(-len(job.ids) // self._memory_step) * self._memory_step
-
     def encode(self, batch: list[Job], listener: Callable[[list[str], np.ndarray], object] | None = None) -> Encoded:
         """Read one batch from `run`. The encoder takes rows of one length at a time, so it sees no padding."""
         whole: list[np.ndarray] = []
+        padded = max(len(job.ids) for job in batch)
+        padded += -padded % MEMORY_STEP * self._masks
         for rows in equal_length_batches(len(job.ids) for job in batch):
             ids = np.array([batch[row].ids for row in rows], np.int64)
             *parts, memory = self.read(ids=ids, states=(states := self.encoder(ids)))
@@ -144,7 +142,7 @@ class Engine:
             memory = memory.reshape(len(rows), -1, *memory.shape[1:])  # (B, slots, heads, T, head width)
             if not whole:
                 shapes = [part.shape[1:] for part in parts]
-                shapes.append((*memory.shape[1:3], self._padded(batch[0]), memory.shape[4]))
+                shapes.append((*memory.shape[1:3], padded, memory.shape[4]))
                 whole = [np.zeros((len(batch), *shape), np.float32) for shape in shapes]
             for array, part in zip(whole, parts, strict=False):
                 array[rows] = part

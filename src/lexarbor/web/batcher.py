@@ -9,6 +9,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_ITEMS = 2048
+PAUSE_A_REQUEST, LONGEST_PAUSE = 0.0005, 0.02
+"""In seconds. Clients that were answered together ask again, and one batch of them is quicker than two."""
 
 
 class Batcher(Generic[T, R]):
@@ -42,3 +44,5 @@ class Batcher(Generic[T, R]):
             else:
                 for share, answer in shares:
                     answer.set_result(results[share])
+            if (clients := len(shares) + len(self._waiting)) > 1:
+                await asyncio.sleep(min(LONGEST_PAUSE, PAUSE_A_REQUEST * clients))

@@ -10,9 +10,9 @@ from torch import Tensor
 from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.expansion import IndexedTaxonomy
 from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, candidates_within, round_context
-from lexarbor.hierarchy.networks import Arrays, rank
+from lexarbor.hierarchy.networks import MASKED, Arrays, rank
 from lexarbor.hierarchy.nodes import LEARNED, Features, Nodes
-from lexarbor.hierarchy.protocol import MASKED, Choices
+from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.training.concepts import Concepts
 from lexarbor.terms import Term
