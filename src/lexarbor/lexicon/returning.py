@@ -99,11 +99,11 @@ class Return:
             self.ids |= {id: key for key, id in self._made_up.items()}
 
     def _id_hints(self, senses: Sequence[Sense]) -> dict[str, list[str]]:
-        """A wordnet's ids may end in the part of speech, and an ontology's branches have prefixes of their own."""
+        """Lexicons, schemes and branches have prefixes of their own, and a synset's id may end in its pos."""
+        hints = {"parents": [self.ids.get(self._concept_above(sense), "") for sense in senses]}
         if self.source.format == "lmf":
-            return {"pos": [sense.pos for sense in senses]}
-        above = [self._concept_above(sense) for sense in senses]
-        return {"parents": [self.ids.get(id, "") for id in above]} if self.source.format != "obo" else {}
+            hints |= {"pos": [sense.pos for sense in senses], "languages": [sense.language for sense in senses]}
+        return hints if self.source.format != "obo" else {}
 
     def _remember(self, content: bytes) -> None:
         try:
