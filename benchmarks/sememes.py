@@ -22,6 +22,7 @@ from measuring import measure
 from lexarbor import sememes
 from lexarbor.batching import default_threads
 from lexarbor.cli.common import print_table
+from lexarbor.corpora import dictionaries
 from lexarbor.sememes import corpora, metrics
 from lexarbor.sememes.tree import chinese_names
 
@@ -47,9 +48,26 @@ def accuracy(float_model):
         if float_model and task == "definition":
             full = sememes.evaluate([float_model], split="test")[0].scores["Strict"].mean
             yield "  int8 against float32", strict, "float32", full
+    yield from other_dictionaries(test, common)
     guess = 100 * mean(metrics.f1(chinese_names(common), names) for _, names in corpora.cwn_definitions("test"))
     for result in sememes.evaluate(tasks=["chinese", "chinese-words"], split="test"):
         yield f"set F1, {result.task}", result.scores["Set F1"].mean, "commonest tree", guess
+
+
+def other_dictionaries(test, common):
+    gold, model = {example.entry.id: example.tree for example in test}, sememes.load()
+    entries = [entry for entry in dictionaries.wiktionary() if entry.id in gold]
+    found = model.predict([corpora.synset_entry(entry) for entry in entries])
+    scores = [
+        metrics.strict(p.tree, gold[e.id]) if hasattr(p, "tree") else 0 for p, e in zip(found, entries, strict=True)
+    ]
+    guess = 100 * mean(metrics.strict(common, gold[entry.id]) for entry in entries)
+    yield (
+        f"Strict-F1, {len(entries):,} of Wiktionary's definitions, with words",
+        100 * mean(scores),
+        "commonest tree",
+        guess,
+    )
 
 
 def speed(folder, glosses, sizes):
