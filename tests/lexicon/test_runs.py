@@ -9,6 +9,7 @@ import pytest
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.lexicon import Lexicon, Sense, export_lexicon, grow, import_file
+from lexarbor.records import read_rows
 from lexarbor.sememes.engine import Engine
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "glossary.csv"
@@ -165,3 +166,10 @@ def test_the_commands(cli, lexicon, tmp_path):
     assert "undone" in cli("lexicon", "log", lexicon.path).stdout and lexicon["person"].definition == "a human being"
     tried = cli("grow", "-i", EXAMPLE, "-o", tmp_path / "new" / "b.db", "--dry-run")
     assert tried.stdout.count("added") == 40 and not (tmp_path / "new").exists()
+
+
+def test_undoing_a_decision_writes_its_report(cli, lexicon, tmp_path):
+    lexicon.reject("pupil")
+    assert cli("lexicon", "undo", lexicon.path, "pupil", "--report", tmp_path / "undone.csv").returncode == 0
+    rows = [(row.text("field"), row.text("before"), row.text("after")) for row in read_rows(tmp_path / "undone.csv")]
+    assert rows == [("status", "rejected", "predicted")]

@@ -13,6 +13,7 @@ from rdflib.namespace import OWL, RDF, SKOS
 from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon import Lexicon, export_lexicon, grow, import_file
 from lexarbor.lexicon.formats import vocabulary_format
+from lexarbor.lexicon.languages import other_language
 from lexarbor.records import read_rows
 
 CASES = Path(__file__).parent / "fixtures" / "cases" / "vocabularies"
@@ -321,6 +322,63 @@ def test_terms_for_a_german_vocabulary_are_german(write, exported):
     assert lexicon.entry("dog").words == ("Hund",)
     grow(lexicon, write("word,definition\nWelpe,ein junger Hund\n"))
     assert exported(lexicon).value(V.c6, SKOS.prefLabel) == rdflib.Literal("Welpe", "de")
+
+
+MIXED = """word,definition,language
+Welpe,ein junger Hund,
+Kater,eine männliche Katze die im Haus gehalten wird,
+Schwan,Cygnus olor,
+sparrow,a small brown bird that nests on houses,
+Spatz,a bird that is often seen in the streets,de
+"""
+
+
+def test_a_definition_that_is_clearly_in_another_language_gets_its_tag_and_a_tree(write, exported):
+    import_file(lexicon := Lexicon(None), write(skos(), "a.ttl"), language="de")
+    grow(lexicon, write(MIXED))
+    words = ("Welpe", "Kater", "Schwan", "sparrow", "Spatz")
+    assert [lexicon.entry(word).language for word in words] == ["de", "de", "de", "en", "de"]
+    assert "bird|" in lexicon.entry("sparrow").kdml
+    graph = exported(lexicon)
+    assert [text.language for text in graph.objects(None, SKOS.definition) if "nests" in text] == ["en-GB"]
+    assert not grow(lexicon, write(MIXED)).changes
+    grow(lexicon, write("word,definition\nFink,a small bird that sings in the garden\n", "b.csv"), language="de")
+    assert lexicon.entry("Fink").language == "de"
+
+
+def test_a_short_english_definition_is_told_from_a_dutch_one():
+    assert [other_language(text, "nl-BE") for text in ("a soft white Italian cheese", "een zachte witte kaas")] == [
+        "en",
+        "",
+    ]
+
+
+def test_kanji_are_not_chinese_in_a_japanese_vocabulary():
+    assert (other_language("小型犬", "ja"), other_language("小型犬", "nl")) == ("", "zh")
+
+
+def test_another_format_counts_the_rejected_concepts(zoo, tmp_path):
+    zoo.reject(zoo.entry("stray").id)
+    for name, reviewed, lost in (("b.obo", False, 1), ("b.csv", True, 1), ("b.csv", False, 0), ("b.ttl", False, 0)):
+        done = export_lexicon(zoo, tmp_path / name, reviewed=reviewed)
+        assert (done, done.left_out["rejected concepts of a.ttl"]) == (5 - lost, lost)
+
+
+def test_an_untagged_second_definition_comes_back_from_a_sheet(write, tmp_path):
+    text = skos().replace('no home"@en-GB', 'no home"@en-GB, "een zwerfhond"').replace('water"@en-GB', 'water"')
+    import_file(lexicon := Lexicon(None), write(text, "a.ttl"))
+    export_lexicon(lexicon, sheet := tmp_path / "a.csv")
+    assert not import_file(lexicon, sheet).changes
+    import_file(other := Lexicon(None), sheet)
+    assert other.entry("stray").definitions == lexicon.entry("stray").definitions
+    sheet.write_bytes(sheet.read_bytes().replace(b"zwerfhond", b"straathond"))
+    (change,) = import_file(lexicon, sheet).changes
+    assert change.after.definitions == {"en-GB": "a dog with no home", "": "een straathond"}
+
+
+def test_an_unknown_extension_is_told_the_vocabulary_syntaxes_too(write):
+    with pytest.raises(UsageError, match=r"\.csv.*Turtle \(\.ttl\).*OBO"):
+        import_file(Lexicon(None), write(skos(), "a.n3"))
 
 
 def test_labels_and_definitions_keep_their_languages(exported):

@@ -255,13 +255,18 @@ def undo(
 ) -> None:
     """Take back the latest decision on an entry, or a whole import or grow."""
     from lexarbor.lexicon import Lexicon
+    from lexarbor.lexicon.report import write_report
 
     if (entry is None) == (run is None) or not (run in (None, "last") or str(run).isdecimal()):
         raise UsageError("name an entry, or add --run last to undo the latest import or grow")
     check_report(report, path)
     with Lexicon(path, scratch=dry_run) as lexicon:
         if entry is not None:
-            return print(_described(lexicon, lexicon.undo(lexicon.entry(entry).id)))
+            before = lexicon.entry(entry)
+            after = lexicon.undo(before.id)
+            if report:
+                return write_report(report, lexicon.described([(before, after)]))
+            return print(_described(lexicon, after))
         outcome = lexicon.undo_run(None if run == "last" else int(str(run)))
     show_outcome(outcome, path, dry_run, report)
     note(f"{outcome.removed:,} entries removed, {outcome.updated:,} changed back")

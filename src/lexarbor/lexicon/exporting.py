@@ -82,6 +82,9 @@ def export_lexicon(
         name = lexicon.path.stem if lexicon.path else "lexicon"
         count = _write_new(lexicon, senses, every, path, format, Header(name, "", base, licence), left_out)
         for found in lexicon.vocabularies():
+            if "rejected" in unwanted:
+                own = every.keys() & lexicon.names(found.name, made_up=False).values()
+                left_out[f"rejected concepts of {found.name}"] = sum(every[id].status == "rejected" for id in own)
             others = stored_vocabulary(lexicon, found).other_statements()
             left_out.update({f"{_STATEMENTS}{found.name}: {kind}": number for kind, number in others.items()})
     exported = Exported(count)

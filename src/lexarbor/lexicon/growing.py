@@ -17,7 +17,7 @@ from lexarbor.lexicon.formats import table
 from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.importing import merge_file
 from lexarbor.lexicon.incoming import GLOSSARY, Incoming, Record
-from lexarbor.lexicon.languages import SIDE_BY_SIDE, clean_tag, primary
+from lexarbor.lexicon.languages import SIDE_BY_SIDE, clean_tag, other_language, primary
 from lexarbor.lexicon.merge import Merge
 from lexarbor.lexicon.printed import joined, taken_apart
 from lexarbor.lexicon.report import Outcome, some
@@ -25,6 +25,7 @@ from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.store import Run
 from lexarbor.models import model_for_workers
 from lexarbor.reading.glossaries import checked_rows
+from lexarbor.reading.references import is_placeholder
 from lexarbor.records import InputFile, Row, StrPath, map_batches, read_rows
 
 if TYPE_CHECKING:
@@ -90,7 +91,10 @@ def grow(
     from lexarbor.lexicon.readings import Readings
 
     rows = read_glossary(glossary, encoding, not senses) if isinstance(glossary, str | PathLike) else glossary or []
-    file = table.read_glossary(rows, rows[0].file if rows else "", clean_tag(language) or _usual_language(lexicon))
+    usual = "" if clean_tag(language) else _usual_language(lexicon)
+    file = table.read_glossary(rows, rows[0].file if rows else "", clean_tag(language) or usual)
+    if usual:
+        _tag_other_languages(file.records, usual)
     if file.source.format == GLOSSARY:
         file.records = [part for record in file.records for part in taken_apart(record, lexicon)]
         if senses:
@@ -113,6 +117,18 @@ def _usual_language(lexicon: Lexicon) -> str:
     """Terms for a vocabulary in German are German, however little their text says."""
     languages = {source.language for source in lexicon.vocabularies()}
     return languages.pop() if len(languages) == 1 and primary(min(languages)) not in SIDE_BY_SIDE else ""
+
+
+def _tag_other_languages(records: Sequence[Record], usual: str) -> None:
+    """Of the new rows that state no language, those whose definitions are clearly not in the vocabulary's."""
+    for record in records:
+        definition = record.sense.definition
+        if record.exported or record.row.text("language") or is_placeholder(definition):
+            continue
+        if language := other_language(definition, usual):
+            record.sense = record.sense.with_values({"language": language, "definition": definition})
+            # A guess does not tell two entries apart, as a stated language does.
+            record.values = {name: value for name, value in record.values.items() if name != "language"}
 
 
 class _Growth:

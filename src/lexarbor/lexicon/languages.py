@@ -66,6 +66,17 @@ def apparent_language(definition: str, words: Iterable[str] = (), usual: str = "
     return "" if identify(text, rivals) in rivals else found  # no tag is better than a false one
 
 
+def other_language(definition: str, usual: str) -> str:
+    """The language of a definition that is clearly not in the `usual` one; else ""."""
+    # English is so often the other language that it need only be the likeliest.
+    if script_of(definition) == "en" and len(definition.split()) > FEW_WORDS and identify(definition, ()) == "en":
+        return "en"
+    found = apparent_language(definition, usual=usual)
+    if found in ("", usual) or (found == "zh" and primary(usual) not in WIDELY_WRITTEN):  # Japanese may be all kanji
+        return ""
+    return found if found == identify(definition, {primary(usual)}) else ""
+
+
 def usual_language(definitions: Sequence[str]) -> str:
     """The language of most of a file's definitions, if there is one. Short ones tell nothing, so they count last."""
     sample = definitions[:: len(definitions) // SAMPLE + 1]

@@ -9,7 +9,7 @@ from lexarbor.lexicon.formats.vocabulary import Format, Vocabulary
 from lexarbor.lexicon.incoming import Incoming, Record, file_name
 from lexarbor.lexicon.languages import clean_tag
 from lexarbor.lexicon.sources import Source
-from lexarbor.records import StrPath, read_rows
+from lexarbor.records import Row, StrPath, read_rows
 from lexarbor.records.files import display_name, encoding_of, format_of, read_bytes
 from lexarbor.sememes import formats as annotations
 
@@ -33,6 +33,10 @@ VOCABULARIES = {
     "obo": (".obo",),
 }
 """The extensions of each. Where several share one, the first is that of a new file."""
+_SYNTAXES = (
+    "A vocabulary is read from Turtle (.ttl), N-Triples (.nt), RDF/XML (.rdf, .owl), JSON-LD (.jsonld), OBO (.obo) "
+    "or WN-LMF (.xml)"
+)
 
 
 def vocabulary_format(name: str) -> Format:
@@ -65,10 +69,19 @@ def read_file(
                 list(babelsememe.to_rows(annotations.read_babelsememe(path, encoding), wordnet)),
             )
         case known if known in (*TABLES, "records"):
-            format, rows = table.TABLE, list(read_rows(path, (), table.READ, encoding=encoding))
+            format, rows = table.TABLE, _table_rows(path, encoding)
         case _:
             raise UsageError(f"--format must be one of babelsememe, {', '.join(EXTENSIONS)}")
     return table.read_table(table.named(rows, path, name), file, language, format)
+
+
+def _table_rows(path: StrPath, encoding: str | None) -> list[Row]:
+    try:
+        return list(read_rows(path, (), table.READ, encoding=encoding))
+    except UsageError as error:
+        if format_of(path) in (*EXTENSIONS.values(), ".ods"):
+            raise
+        raise UsageError(f"{error}. {_SYNTAXES}") from None
 
 
 def _read_vocabulary(

@@ -160,7 +160,8 @@ def _texts(row: Row, language: str, read: Iterable[str]) -> tuple[dict[str, Any]
         values["language"] = language
     for name in row.values:
         kind, _, tag = name.partition("@")
-        if tag and kind in ("word", "definition"):
+        # `definition@` is an untagged definition beside the shown one. It is empty where it is the shown one.
+        if kind in ("word", "definition") and (tag or (name == "definition@" and row.text(name))):
             try:
                 tag = clean_tag(tag)
             except DataError:  # such as `word@home`, which is the row's own
