@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from recipes.english import English
+from recipes.english import DRAFT_SHARE, English
 from recipes.hierarchy import Hierarchy
 from recipes.labelling import write_labels
 from recipes.material import Material
@@ -41,7 +41,7 @@ def stages(work: Path, material: Material) -> dict[str, Callable[[Path], object]
         "labeller": lambda path: english().loaded(draft).write(path),
         labels.name: lambda path: write_labels(path, work / "labeller", material),
         "english.safetensors": lambda path: english().loaded(draft).train_final(path, labels),
-        "english": lambda path: english().loaded(work / "english.safetensors").write(path),
+        "english": lambda path: english().loaded(work / "english.safetensors").blended(draft, DRAFT_SHARE).write(path),
         "weights/hierarchy/en.npz": lambda path: hierarchy("english").write_english_table(path),
         "terms.npz": lambda path: hierarchy("english").write_term_vectors(path),
         "multilingual.safetensors": lambda path: multilingual().fit(path, table("meanings"), table("terms")),

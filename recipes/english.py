@@ -17,6 +17,8 @@ from recipes.vector_tables import VectorTable
 
 DRAFT_STEPS = {"trees": 3200, "parents": 700, "senses": 400}
 FINAL_STEPS = {"trees": 9200, "parents": 2400, "senses": 1000}
+DRAFT_SHARE = 0.2
+"""The two runs overfit in different ways, so the model is a point between them."""
 
 
 def draft_samples(material: Material, corpus: Corpus) -> list[Sample]:

@@ -38,6 +38,14 @@ class Joint:
         self.network.load_state_dict(load_file(path))
         return self
 
+    def blended(self, path: Path, share: float) -> Self:
+        """With that `share` of an earlier stage's weights."""
+        earlier = load_file(path)
+        self.network.load_state_dict(
+            {name: x.lerp(earlier[name], share) for name, x in self.network.state_dict().items()}
+        )
+        return self
+
     def start_classes(self, output: Path) -> None:
         """Unless the training of `output` is under way."""
         trainee = self.trainee
