@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 
-torch = pytest.importorskip("torch")
+pytest.importorskip("torch")
+
+import torch
 
 from lexarbor import hierarchy, sememes
 from lexarbor.hierarchy.embedding import Embedder
