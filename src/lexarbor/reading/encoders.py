@@ -18,7 +18,7 @@ Listener = Callable[[Path, Sequence[str], np.ndarray], object]
 
 
 def encoders_of(model: Path, config: dict[str, Any]) -> Path:
-    """Where a model's encoders are, a folder each. The bundled models share theirs, and any other has its own."""
+    """Where a model's encoders are, a folder each: within the model, or beside it if it shares them."""
     return model.parent / "encoders" if config.get("shared_encoders") else model
 
 

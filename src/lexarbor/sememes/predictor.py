@@ -90,30 +90,28 @@ class Predictor:
         """`work` over batches of entries, by language. An entry that cannot be read keeps its place as an error."""
         entries = as_entries(entries)
         results: list[Any] = [caught(network_for, entry, self._routing) for entry in entries]
-        for network in self._routing.encoders:
-            if rows := [row for row, found in enumerate(results) if isinstance(found, str) and found == network]:
-                engine, known = self.parts(network)
-                jobs = engine.prepare([entries[row] for row in rows])
-                readable = [job for job in jobs if isinstance(job, Job)]
-                done = iter(engine.run(readable, lambda b, e=engine, k=known: work(e, k, b), self.threads))  # type: ignore[misc]
-                for row, job in zip(rows, jobs, strict=True):
-                    results[row] = next(done) if isinstance(job, Job) else job
+        for network, rows in _rows_by_network(results):
+            engine, known = self.parts(network)
+            jobs = engine.prepare([entries[row] for row in rows])
+            readable = [job for job in jobs if isinstance(job, Job)]
+            done = iter(engine.run(readable, lambda b, e=engine, k=known: work(e, k, b), self.threads))  # type: ignore[misc]
+            for row, job in zip(rows, jobs, strict=True):
+                results[row] = next(done) if isinstance(job, Job) else job
         return results
 
     def read(self, examples: Sequence[Example], memory: Memory, threads: int | None = None) -> list[Example]:
         """Those of `examples` that the model can read, each with its vector. `memory` spares reading it twice."""
         routes = [caught(network_for, example.entry, self._routing) for example in examples]
         found: dict[int, Example] = {}
-        for network in self._routing.encoders:
-            if rows := [row for row, own in enumerate(routes) if isinstance(own, str) and own == network]:
-                engine = self.parts(network)[0]
-                prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
-                jobs = {row: job for row, job in prepared if isinstance(job, Job)}
-                texts = [job.text for job in jobs.values()]
-                read = partial(_vectors_at, engine, list(jobs.values()), threads)
-                files = *encoder_files(self._encoders / network), self.folder / network / "reader.onnx"
-                vectors = memory(fingerprint(*files), texts, read)
-                found |= {row: replace(examples[row], vector=v) for row, v in zip(jobs, vectors, strict=True)}
+        for network, rows in _rows_by_network(routes):
+            engine = self.parts(network)[0]
+            prepared = zip(rows, engine.prepare([examples[row].entry for row in rows]), strict=True)
+            jobs = {row: job for row, job in prepared if isinstance(job, Job)}
+            texts = [job.text for job in jobs.values()]
+            read = partial(_vectors_at, engine, list(jobs.values()), threads)
+            files = *encoder_files(self._encoders / network), self.folder / network / "reader.onnx"
+            vectors = memory(fingerprint(*files), texts, read)
+            found |= {row: replace(examples[row], vector=v) for row, v in zip(jobs, vectors, strict=True)}
         return [found[row] for row in sorted(found)]
 
     def _batch(
@@ -165,6 +163,11 @@ class Predictor:
             row for row, label in enumerate(labels) if label not in SPECIAL and (is_sememe(label) or label[0] == '"')
         ]
         return [labels[row] for row in rows], vectors[rows] / np.linalg.norm(vectors[rows], axis=1, keepdims=True)
+
+
+def _rows_by_network(routes: Sequence[str | DataError]) -> list[tuple[str, list[int]]]:
+    networks = sorted({route for route in routes if isinstance(route, str)})
+    return [(network, [row for row, route in enumerate(routes) if route == network]) for network in networks]
 
 
 def index_known(
