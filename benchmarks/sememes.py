@@ -23,6 +23,7 @@ from lexarbor import sememes
 from lexarbor.batching import default_threads
 from lexarbor.cli.common import print_table
 from lexarbor.corpora import dictionaries
+from lexarbor.corpora.omw import DEFINED, omw
 from lexarbor.sememes import corpora, metrics
 from lexarbor.sememes.tree import chinese_names
 
@@ -48,26 +49,18 @@ def accuracy(float_model):
         if float_model and task == "definition":
             full = sememes.evaluate([float_model], split="test")[0].scores["Strict"].mean
             yield "  int8 against float32", strict, "float32", full
-    yield from other_dictionaries(test, common)
-    guess = 100 * mean(metrics.f1(chinese_names(common), names) for _, names in corpora.cwn_definitions("test"))
-    for result in sememes.evaluate(tasks=["chinese", "chinese-words"], split="test"):
-        yield f"set F1, {result.task}", result.scores["Set F1"].mean, "commonest tree", guess
-
-
-def other_dictionaries(test, common):
-    gold, model = {example.entry.id: example.tree for example in test}, sememes.load()
-    entries = [entry for entry in dictionaries.wiktionary() if entry.id in gold]
-    found = model.predict([corpora.synset_entry(entry) for entry in entries])
-    scores = [
-        metrics.strict(p.tree, gold[e.id]) if hasattr(p, "tree") else 0 for p, e in zip(found, entries, strict=True)
-    ]
-    guess = 100 * mean(metrics.strict(common, gold[entry.id]) for entry in entries)
-    yield (
-        f"Strict-F1, {len(entries):,} of Wiktionary's definitions, with words",
-        100 * mean(scores),
-        "commonest tree",
-        guess,
-    )
+    for task in ("wiktionary", *(f"omw-{code}" for code in DEFINED)):
+        entries = dictionaries.wiktionary() if task == "wiktionary" else omw(task[-2:])
+        guess = 100 * mean(metrics.strict(common, example.tree) for example in corpora.redefined("test", entries))
+        (result,) = sememes.evaluate(tasks=[task], split="test")
+        yield f"Strict-F1, {task}, {result.rows:,} rows", result.scores["Strict"].mean, "commonest tree", guess
+        yield "  confidence gap × 100", 100 * result.calibration_gap, None, None
+    cwn, scorp = corpora.cwn_definitions("test"), [(e, e.sememes) for e in dictionaries.scorp(split="test")]
+    for task, rows in (("scorp", scorp), ("chinese", cwn), ("chinese-words", cwn)):
+        guess = 100 * mean(metrics.f1(chinese_names(common), names) for _, names in rows)
+        (result,) = sememes.evaluate(tasks=[task], split="test")
+        yield f"set F1, {task}, {result.rows:,} rows", result.scores["Set F1"].mean, "commonest tree", guess
+        yield "  confidence gap × 100", 100 * result.calibration_gap, None, None
 
 
 def speed(folder, glosses, sizes):

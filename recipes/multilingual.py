@@ -9,8 +9,8 @@ import numpy as np
 from lexarbor.corpora import dictionaries
 from lexarbor.corpora.omw import omw
 from lexarbor.models import read_config
-from lexarbor.sememes import Entry, Example, metrics
-from lexarbor.sememes.corpora import babelsememe, synset_entry
+from lexarbor.sememes import Entry, metrics
+from lexarbor.sememes.corpora import babelsememe, redefined
 from lexarbor.sememes.inputs import entry_text
 from lexarbor.sememes.training.batches import Batcher, View
 from lexarbor.sememes.training.language import Parent, Trainee
@@ -58,15 +58,7 @@ class Multilingual(Joint):
     def __init__(self, material: Material, english: Path, labels: Path) -> None:
         self.material, self.samples = material, multilingual_samples(material, labels)
         gold, valid = (babelsememe(split, material.data) for split in ("train", "valid"))
-        by_id = {example.entry.id: example.tree for example in valid}
-        self.valid = {
-            language: [
-                Example(synset_entry(entry), by_id[entry.id])
-                for entry in omw(language, material.data)
-                if entry.id in by_id and any(map(str.isalpha, entry.definition))
-            ][::-1]
-            for language in WATCHED
-        }
+        self.valid = {code: redefined("valid", omw(code, material.data), material.data)[::-1] for code in WATCHED}
         mixed = [example for own in self.valid.values() for example in own[:: 1 + len(own) // WATCHED_ROWS]]
         corpus = Corpus(MULTILINGUAL, from_examples(gold), mixed, "", nonsense=nonsense.to_calibrate_on(valid))
         draws = np.random.default_rng(0).random(len(self.samples))
@@ -91,7 +83,7 @@ class Multilingual(Joint):
             watched = examples[:: 1 + len(examples) // WATCHED_ROWS]
             found = self.trainee.best_trees([Entry(example.entry.definition) for example in watched])
             scores[language] = np.mean(list(map(metrics.strict, found, (example.tree for example in watched))))
-        printed = dictionaries.scorp(self.material.data)[::8]
+        printed = dictionaries.scorp(self.material.data, "valid")
         found = self.trainee.best_trees([Entry(entry.definition) for entry in printed])
         scores["scorp"] = np.mean(
             [metrics.f1(chinese_names(t), e.sememes) for t, e in zip(found, printed, strict=True)]

@@ -1,8 +1,11 @@
 import gzip
+import lzma
+import shutil
 import zlib
 
 import pytest
 
+from lexarbor import sememes
 from lexarbor.corpora.heldout import HeldOut
 from lexarbor.errors import DataError
 from lexarbor.papers.ye.nstg import best_paths, merge, pair_probabilities
@@ -79,3 +82,18 @@ def test_nstg_votes_decay_with_rank_and_paths_merge():
     assert paths == [("a", "b"), ("a", "c"), ("z",)]
     assert merge(paths).kdml == "{a:{b},{c}}"
     assert [path for _, path in best_paths(probabilities, {"a", "c"})] == [("a", "c")]
+
+
+def test_another_dictionarys_refused_rows_score_nothing(data, tmp_path):
+    shutil.copytree(data, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "wiktionary").mkdir()
+
+    def score(*rows):
+        text = "id\tword\tdefinition\n" + "".join(f"{n:08}-n\tteacher\t{definition}\n" for n, definition in rows)
+        (tmp_path / "wiktionary/definitions.tsv.xz").write_bytes(lzma.compress(text.encode()))
+        (result,) = sememes.evaluate(tasks=["wiktionary"], split="train", data=tmp_path)
+        return result.rows, result.scores["Strict"].mean
+
+    rows, alone = score((2, "a person who teaches"), (36, "a synset of another split"))
+    assert rows == 1 and alone > 0
+    assert score((2, "a person who teaches"), (1, "TBD")) == (2, alone / 2)

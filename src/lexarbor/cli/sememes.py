@@ -180,7 +180,7 @@ def evaluate(
             "--task",
             metavar="NAME",
             help="Repeatable: definition and restricted (the paper's tables, the default), words, fixed, known, "
-            "annotate, chinese, chinese-words.",
+            "annotate, wiktionary, chinese, chinese-words, scorp, omw-ja (or he, id, it, ro, sl).",
         ),
     ] = None,
     split: Split = "valid",

@@ -46,7 +46,8 @@ def cwn_definitions(split: str, data: Path | None = None) -> list[CorpusEntry]:
     return [CorpusEntry((word,), definition, sememes=frozenset(names.split())) for word, names, definition in rows]
 
 
-def scorp(data: Path | None = None) -> list[CorpusEntry]:
-    """A printed Chinese dictionary's definitions (Du et al. 2020), to evaluate on."""
-    rows = read_rows(dataset_dir("scorp", data) / "valid.tsv", ["word", "sememes", "definition"])
+def scorp(data: Path | None = None, split: str = "") -> list[CorpusEntry]:
+    """A printed Chinese dictionary's definitions (Du et al. 2020). Every eighth is `valid`, and the rest `test`."""
+    listed = read_rows(dataset_dir("scorp", data) / "valid.tsv", ["word", "sememes", "definition"])
+    rows = (row for number, row in enumerate(listed) if split in ("", "test" if number % 8 else "valid"))
     return [CorpusEntry((r.text("word"),), r.text("definition"), sememes=frozenset(r.items("sememes"))) for r in rows]

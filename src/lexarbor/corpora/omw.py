@@ -9,6 +9,8 @@ from lexarbor.records import StrPath, read_lines
 from lexarbor.wordnet import SYNSET_ID, synset_id
 
 LANGUAGES = tuple("ar de es fr he id it ja ko nl pl pt ro ru sl th tr vi zh".split())  # noqa: SIM905
+DEFINED = ("he", "id", "it", "ja", "ro", "sl")
+"""Those whose wordnets have definitions of their own."""
 
 
 def read_omw(path: StrPath) -> list[CorpusEntry]:

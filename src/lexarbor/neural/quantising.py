@@ -40,7 +40,8 @@ class CodedEmbedding(nn.Module):
         codes, books = product_quantise(table.numpy().reshape(len(table), parts, -1))
         coded.codes.copy_(torch.from_numpy(codes))
         coded.books.weight.view(parts, CODES, -1)[:, : books.shape[1]] = torch.from_numpy(books)
-        coded.residuals.weight.zero_()[1:] = table[common] - coded(common)
+        coded.residuals.weight.zero_()
+        coded.residuals.weight[1:] = table[common] - coded(common)
         coded.residual_rows[common] = torch.arange(1, 1 + len(common), dtype=torch.int32)
         return coded
 

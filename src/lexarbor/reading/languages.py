@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,9 +13,15 @@ from lexarbor.text import script_of
 ENGLISH_SHARE = 0.7
 """A text with this share of its letters in common English words is English. Under 1% of other definitions are so."""
 FEW_WORDS = 3
-"""So few tell nothing: "Cygnus atratus" and "curriculum vitae" are English definitions."""
-SURE = 200
+"""So few tell little: "Cygnus atratus" and "curriculum vitae" are English definitions."""
+ENGLISH_ODDS, ENGLISH_ODDS_OF_FEW, ODDS_OF_ENGLISH_WORDS = 3, 7, 50
+"""English is the likeliest before any text is seen. The last is raised to the text's share of common English words."""
+SURE, SURE_OF_FEW = 8, 200
 """How many times likelier than any readable language another must be."""
+WIDELY_WRITTEN = frozenset(["de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi"])
+"""In the Latin script. A short text is likelier in one of these than in a small language that it resembles."""
+NAMES = frozenset(["la", "zxx"])
+"""What a list of species, drugs or codes is taken for."""
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ONLY_ENGLISH = frozenset(["the", "and", "with", "which", "that", "from", "who", "having", "used"])
@@ -37,31 +43,42 @@ def named_language(tag: str) -> str:
     return _CODES.get(first, first)
 
 
-def identify(text: str, readable: Collection[str]) -> str:
+def identify(text: str, readable: Collection[str], sure: float = SURE) -> str:
     """The likeliest of the `readable` languages, unless another is far likelier."""
     if not (words := _WORD.findall(text.lower())):
         raise DataError("has no words")
     if (script := script_of(text)) == "zh":
         return "zh"
-    if len(words) <= FEW_WORDS and text.isascii() and "en" in readable:
-        return "en"
     # The identifier takes half a second to load, which most English need not wait for.
     share = sum(len(word) for word in words if word in _english_words()) / sum(map(len, words))
-    if (
-        script
-        and "en" in readable
-        and share >= (ENGLISH_SHARE if _ONLY_ENGLISH.isdisjoint(words) else ENGLISH_SHARE / 2)
-    ):
+    enough = ENGLISH_SHARE if _ONLY_ENGLISH.isdisjoint(words) else ENGLISH_SHARE * 0.7
+    if script and "en" in readable and share >= enough:
         return "en"
-    ranked = [(code, chance) for code, chance in _identifier().rank(text) if script or code not in ("en", "zh")]
-    likely = (code for code, chance in ranked if code in readable and chance * SURE >= ranked[0][1])
-    return str(next(likely, ranked[0][0]))
+    few = len(words) <= FEW_WORDS
+    chances = {code: chance for code, chance in _identifier().rank(text) if script or code not in ("en", "zh")}
+    if script and "en" in readable:
+        chances["en"] *= (ENGLISH_ODDS_OF_FEW if few else ENGLISH_ODDS) * ODDS_OF_ENGLISH_WORDS**share
+    likeliest = max(chances, key=chances.__getitem__)
+    best = max((code for code in chances if code in readable), key=chances.__getitem__, default=likeliest)
+    if few and text.isascii():
+        return best if best in readable and best != "zh" else "en"
+    return best if chances[best] * (SURE_OF_FEW if few else sure) >= chances[likeliest] else likeliest
 
 
 def identify_word(word: str, readable: Collection[str]) -> str:
     """A word tells little, so one in Latin letters is English unless it looks like another readable language."""
-    found = "en" if word.isascii() and script_of(word) else identify(word, readable)
+    found = identify(word, readable)
     return found if found in readable or script_of(word) != "en" else "en"
+
+
+def identify_list(words: Sequence[str]) -> str:
+    """The language of those of a list's words that are in Latin letters; "" if they are too few to tell."""
+    if len(latin := [word for word in words if script_of(word) == "en"]) <= FEW_WORDS:
+        return ""
+    text = " ".join(latin)
+    if identify(text, ["en"]) == "en" or (found := identify(text, WIDELY_WRITTEN)) in NAMES:
+        return "en"
+    return found if found == identify(text, WIDELY_WRITTEN, SURE_OF_FEW) else ""
 
 
 @cache

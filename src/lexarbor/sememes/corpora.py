@@ -1,7 +1,7 @@
 """Examples for training and evaluation: the public datasets, split, and users' own files."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -41,6 +41,13 @@ def babelsememe(split: str, data: Path | None = None) -> list[Example]:
         raise UsageError(f"no split is named {split!r}: use train, valid or test")
     synsets, trees = wordnet(data), _trees(split, data)
     return [Example(synset_entry(find_synset(synsets, synset)), tree) for synset, tree in trees.items()]
+
+
+def redefined(split: str, entries: Iterable[CorpusEntry], data: Path | None = None) -> list[Example]:
+    """Another dictionary's definitions of a split's synsets."""
+    trees = {example.entry.id: example.tree for example in babelsememe(split, data)}
+    defined = (entry for entry in entries if entry.id in trees and any(map(str.isalpha, entry.definition)))
+    return [Example(synset_entry(entry), trees[entry.id]) for entry in defined]
 
 
 def cwn_definitions(split: str, data: Path | None = None) -> list[tuple[Entry, frozenset[str]]]:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from lexarbor.corpora import dictionaries
+from lexarbor.corpora.omw import DEFINED, omw
 from lexarbor.errors import DataError, UsageError
 from lexarbor.records import StrPath
 from lexarbor.sememes import metrics
 from lexarbor.sememes.api import load_any, open_model
-from lexarbor.sememes.corpora import babelsememe, cwn_definitions, read_examples, wordnet
+from lexarbor.sememes.corpora import babelsememe, cwn_definitions, read_examples, redefined, synset_entry, wordnet
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
 from lexarbor.sememes.predictor import Predictor
 from lexarbor.sememes.taxonomy import load_taxonomy
@@ -26,8 +28,13 @@ TASKS = {
     "annotate": "annotate: the wordnet and the train split's trees",
     "chinese": "Chinese definitions (cwn-definitions, less those seen in its train split), F1 of the sememe set",
     "chinese-words": "the same Chinese definitions with their words",
+    "scorp": "a printed Chinese dictionary's definitions (scorp), F1 of the sememe set",
+    "wiktionary": "Wiktionary's definitions of the synsets, with the word and part of speech",
+    **{f"omw-{code}": f"the definitions of the {code} wordnet, with no language named" for code in DEFINED},
 }
+ON_ANY_FILE = ("definition", "restricted", "words", "fixed")
 RESAMPLES = 1000
+_NO_ANSWER = Prediction(Tree("none"), 0.0)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ def evaluate(
     for task in tasks:
         if task not in TASKS:
             raise UsageError(f"no task is named {task!r}; there are {', '.join(TASKS)}")
-        if input and task in ("known", "annotate", "chinese", "chinese-words"):
+        if input and task not in ON_ANY_FILE:
             raise UsageError(f"the task {task} runs on the public data, not on --input")
     measures = dict(metrics.METRICS)
     if soft:
@@ -89,8 +96,11 @@ def evaluate(
                 predictor: TreePredictor = Predictor(*open_model(model), babelsememe("train", data), synsets, threads)
             else:
                 predictor = load_any(model, threads)
-            if task.startswith("chinese"):
-                results.append(_chinese(name, task, predictor, cwn_definitions(split, data)))
+            if task.startswith("chinese") or task == "scorp":
+                results.append(_chinese(name, task, predictor, _sememe_sets(task, split, data)))
+            elif task == "wiktionary" or task.startswith("omw-"):
+                entries = dictionaries.wiktionary(data) if task == "wiktionary" else omw(task[-2:], data)
+                results.append(_trees(name, task, predictor, redefined(split, entries, data), measures))
             else:
                 examples = gold_examples(split, input, encoding, data)
                 results.append(_trees(name, task, predictor, examples, measures))
@@ -112,10 +122,24 @@ def predictions(predictor: TreePredictor, entries: Sequence[Entry], restricted: 
     return [result for result in results if isinstance(result, Prediction)]
 
 
+def _answers(predictor: TreePredictor, entries: Sequence[Entry], task: str) -> list[Prediction]:
+    """Other dictionaries have rows that define nothing, or that the model refuses. Those score 0."""
+    if task in ON_ANY_FILE or not entries:
+        return predictions(predictor, entries, task == "restricted")
+    return [found if isinstance(found, Prediction) else _NO_ANSWER for found in predictor.predict(entries)]
+
+
 def task_entry(example: Example, task: str) -> Entry:
-    if task in ("words", "known", "annotate"):
+    if task in ("words", "known", "annotate", "wiktionary"):
         return example.entry
-    return replace(example.entry, word="", pos="", sememes=() if task == "definition" else tuple(example.tree.labels))
+    nodes = tuple(example.tree.labels) if task in ("restricted", "fixed") else ()
+    return replace(example.entry, word="", pos="", sememes=nodes)
+
+
+def _sememe_sets(task: str, split: str, data: Path | None) -> list[tuple[Entry, frozenset[str]]]:
+    if task == "scorp":
+        return [(synset_entry(entry), entry.sememes) for entry in dictionaries.scorp(data, split)]
+    return cwn_definitions(split, data)
 
 
 def _trees(
@@ -126,7 +150,7 @@ def _trees(
     measures: dict[str, Callable[[Tree, Tree], float]],
 ) -> Evaluation:
     examples = [example for example in examples if example.tree.children or task not in ("restricted", "fixed")]
-    found = predictions(predictor, [task_entry(example, task) for example in examples], task == "restricted")
+    found = _answers(predictor, [task_entry(example, task) for example in examples], task)
     pairs = [(prediction.tree, example.tree) for prediction, example in zip(found, examples, strict=True)]
     values = {label: [measure(*pair) for pair in pairs] for label, measure in measures.items()}
     return _summary(name, task, found, values, "Strict")
@@ -135,7 +159,9 @@ def _trees(
 def _chinese(
     name: str, task: str, predictor: TreePredictor, rows: Sequence[tuple[Entry, frozenset[str]]]
 ) -> Evaluation:
-    found = predictions(predictor, [Entry(entry.definition) if task == "chinese" else entry for entry, _ in rows])
+    found = _answers(
+        predictor, [entry if task == "chinese-words" else Entry(entry.definition) for entry, _ in rows], task
+    )
     values = [metrics.f1(chinese_names(p.tree), names) for p, (_, names) in zip(found, rows, strict=True)]
     return _summary(name, task, found, {"Set F1": values}, "Set F1")
 
