@@ -7,7 +7,7 @@ import pytest
 
 import lexarbor
 from lexarbor import DataError, sememes
-from lexarbor.reading.languages import identify, named_language
+from lexarbor.reading.languages import identify, identify_list, named_language
 from lexarbor.records import InputFile
 
 CASES = Path(__file__).with_name("cases")
@@ -114,6 +114,32 @@ def test_a_named_language_is_believed(predicted):
 )
 def test_odd_english_is_english(gloss):
     assert identify(gloss, ["en", "zh"]) == "en"
+
+
+MANY = ["en", "de", "es", "id", "it", "nl", "pt", "zh"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("gruppo razziale", "it"),
+        ("penyitaan oleh pemerintah", "id"),
+        ("an Italian almond liqueur", "en"),
+        ("in a vociferous manner", "en"),
+        ("'n Persoon wat brood bak en dit aan die mense van die dorp verkoop", "af"),
+        ("mtu anayefundisha wanafunzi shuleni", "sw"),
+    ],
+)
+def test_short_texts_and_near_languages_are_told_apart(text, language):
+    assert identify(text, MANY) == language
+
+
+def test_a_lists_words_tell_its_language_together(predicted):
+    assert identify_list(["pan", "red", "panadero", "tienda", "maestro", "escuela", "perro", "狗"]) == "es"
+    assert identify_list(["tokenizer", "acebutolol", "middleware", "crane", "blockchain"]) == "en"
+    words = ["mwalimu", "mwanafunzi", "chakula", "nyumba", "kitabu", "mgonjwa", "daktari", "safari", "老师"]
+    *swahili, chinese = predicted(("a.csv", "\n".join(["word", *words])))
+    assert all("'sw'" in row["error"] for row in swahili) and chinese["kdml"].startswith("{human|人")
 
 
 def test_tags():

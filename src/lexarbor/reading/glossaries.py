@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
+from lexarbor.reading.languages import SAMPLE, identify_list
 from lexarbor.records import InputFile, Row, StrPath, read_rows
 from lexarbor.records.files import as_typed
 from lexarbor.records.header import MissingColumnError
@@ -24,6 +26,15 @@ def read_glossary(path: StrPath, optional: Sequence[str], encoding: str | None =
         except MissingColumnError:
             raise missing from None
     return replace(rows, rows=checked_rows(rows.rows, {"word", "kdml", *optional}))
+
+
+def with_list_language(rows: Rows) -> tuple[Rows, str]:
+    """The same rows, and if they are a list of words, the language of those in Latin letters. One word tells little."""
+    first = list(islice(rows.rows, SAMPLE))
+    words = [
+        word for row in first if "definition" not in row.values and isinstance(word := row.values.get("word"), str)
+    ]
+    return replace(rows, rows=chain(first, rows.rows)), identify_list(words)
 
 
 def checked_rows(rows: Iterator[Row], known: set[str]) -> Iterator[Row]:

@@ -38,7 +38,7 @@ _PRONUNCIATION = re.compile(
     r"(?=[^ -~À-ɏ]|[<(\[]|\d[.、])(?=.*[一-鿿])",
     re.IGNORECASE,
 )
-_OLD_CHARACTER = re.compile(r"[(（]([^ -~])[)）](。?)")
+_OLD_CHARACTER = re.compile(r"[(（]([^ -~](?:、[^ -~])*)[)）] ?(。?)")
 
 
 def part_of_speech(text: str) -> str:

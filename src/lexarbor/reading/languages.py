@@ -20,6 +20,8 @@ SURE, SURE_OF_FEW = 8, 200
 """How many times likelier than any readable language another must be."""
 WIDELY_WRITTEN = frozenset(["de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi"])
 """In the Latin script. A short text is likelier in one of these than in a small language that it resembles."""
+SAMPLE = 200
+"""How many rows tell the language of a file that states none."""
 NAMES = frozenset(["la", "zxx"])
 """What a list of species, drugs or codes is taken for."""
 
@@ -56,7 +58,7 @@ def identify(text: str, readable: Collection[str], sure: float = SURE) -> str:
         return "en"
     few = len(words) <= FEW_WORDS
     chances = {code: chance for code, chance in _identifier().rank(text) if script or code not in ("en", "zh")}
-    if script and "en" in readable:
+    if "en" in readable and all(map(str.isascii, words)):
         chances["en"] *= (ENGLISH_ODDS_OF_FEW if few else ENGLISH_ODDS) * ODDS_OF_ENGLISH_WORDS**share
     likeliest = max(chances, key=chances.__getitem__)
     best = max((code for code in chances if code in readable), key=chances.__getitem__, default=likeliest)

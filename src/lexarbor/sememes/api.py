@@ -9,12 +9,13 @@ from typing import Any
 from lexarbor import methods
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import find_model, model_for_workers, read_config
-from lexarbor.reading.glossaries import read_glossary
+from lexarbor.reading.glossaries import read_glossary, with_list_language
 from lexarbor.reading.languages import named_language
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
 from lexarbor.sememes.corpora import read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
 from lexarbor.sememes.predictor import Predictor
+from lexarbor.text import script_of
 from lexarbor.wordnet import read_wordnet, synset_id
 
 KIND = "sememes"
@@ -95,14 +96,15 @@ def predict_file(
     """
     named_language(language)
     examples = read_examples(known, encoding, data) if known else []
+    rows, listed = with_list_language(read_glossary(input, ["id", "pos", "sememes", "language"], encoding))
     return process_rows(
         input,
         output,
-        partial(_entry, language=language),
+        partial(_entry, language=language, listed=listed),
         partial(_column_maker, model_for_workers(model) if scheduler else model, examples, threads, top, explain),
         adds=["kdml", "confidence"] + ["alternatives"] * (top > 1) + ["support"] * explain,
         may_add=["senses"],
-        rows=read_glossary(input, ["id", "pos", "sememes", "language"], encoding),
+        rows=rows,
         also_reads=[known],
         scheduler=scheduler,
         chunk_rows=CHUNK_ROWS,
@@ -110,9 +112,10 @@ def predict_file(
     )
 
 
-def _entry(row: Row, language: str) -> Entry:
+def _entry(row: Row, language: str, listed: str) -> Entry:
     definition, nodes = row.require("definition" if "definition" in row.values else "word"), tuple(row.items("sememes"))
-    return Entry(definition, row.text("word"), row.text("pos"), nodes, language=row.text("language") or language)
+    language = row.text("language") or language or (listed if listed and script_of(definition) == "en" else "")
+    return Entry(definition, row.text("word"), row.text("pos"), nodes, language=language)
 
 
 def _column_maker(
