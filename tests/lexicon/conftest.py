@@ -44,6 +44,15 @@ def lexicon(tmp_path):
 
 
 @pytest.fixture
+def write(tmp_path):
+    def written(text, name="rows.csv"):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return written
+
+
+@pytest.fixture
 def glossary(tmp_path):
     path = tmp_path / "glossary.csv"
     path.write_text(

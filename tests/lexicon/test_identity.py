@@ -14,15 +14,6 @@ from lexarbor.records import read_rows, write_rows
 CASES = Path(__file__).parent / "fixtures" / "cases" / "identity"
 
 
-@pytest.fixture
-def write(tmp_path):
-    def written(text, name="rows.csv"):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return written
-
-
 def grown(*files):
     lexicon = Lexicon(None)
     for file in files:

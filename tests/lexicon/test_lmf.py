@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats import lmf
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from tests.lexicon.strategies import some_concepts
 
 FIXTURES = Path(__file__).parent / "fixtures" / "lmf"
 BASE, EXTENSION, COW, RELEASED = (
@@ -357,22 +358,9 @@ VALUE = st.sampled_from(["predicted", "0.5", "{tool|用具}", 'lexarbor:{"a', "\
 
 
 def concepts(ids):
-    return st.lists(
-        st.builds(
-            Concept,
-            id=st.sampled_from(ids),
-            labels=st.dictionaries(TAG, st.lists(LABEL, min_size=1, max_size=3, unique=True).map(tuple)),
-            definitions=st.dictionaries(TAG, TEXT),
-            parents=st.lists(st.sampled_from(ids), max_size=3, unique=True).map(tuple),
-            pos=st.sampled_from(["", "n", "v", "idiom"]),
-            kdml=st.just("") | VALUE,
-            deprecated=st.booleans(),
-            ili=st.sampled_from(["", "i7"]),
-            provenance=st.dictionaries(st.sampled_from(["status", "model", "confidence", "parent_score", "by"]), VALUE),
-        ),
-        max_size=4,
-        unique_by=lambda concept: concept.id,
-    )
+    keys = ["status", "model", "confidence", "parent_score", "by"]
+    fields = {"pos": ["", "n", "v", "idiom"], "ili": ["", "i7"], "keys": keys, "value": VALUE}
+    return some_concepts(ids, tag=TAG, label=LABEL, text=TEXT, **fields)
 
 
 def unordered_parents(concepts):

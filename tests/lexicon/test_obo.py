@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats import obo
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from tests.lexicon.strategies import some_concepts
 
 SOURCE = r"""format-version: 1.2
 synonymtypedef: Spanish "Spanish synonym (exact)" EXACT
@@ -222,22 +223,8 @@ TAG = st.sampled_from(["", "es", "zh-Hans"])
 
 
 def concepts(ids):
-    return st.lists(
-        st.builds(
-            Concept,
-            id=st.sampled_from(ids),
-            labels=st.dictionaries(TAG, st.lists(LABEL, min_size=1, max_size=3, unique=True).map(tuple)),
-            definitions=st.dictionaries(TAG, TEXT),
-            parents=st.lists(st.sampled_from(ids), max_size=3, unique=True).map(tuple),
-            pos=st.sampled_from(["", "n"]),
-            kdml=st.just("") | TEXT,
-            deprecated=st.booleans(),
-            ili=st.sampled_from(["", "i1"]),
-            provenance=st.dictionaries(st.sampled_from(["status", "kdml", "a b"]), TEXT),
-        ),
-        max_size=4,
-        unique_by=lambda concept: concept.id,
-    )
+    fields = {"pos": ["", "n"], "ili": ["", "i1"], "keys": ["status", "kdml", "a b"]}
+    return some_concepts(ids, tag=TAG, label=LABEL, text=TEXT, **fields)
 
 
 @given(st.lists(concepts([*by_id(SOURCE), "KIT:0000020", "A:1"]), min_size=1, max_size=3))

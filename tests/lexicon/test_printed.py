@@ -11,15 +11,6 @@ CRANE = "1. (n.) A tall wading bird. 2. (n.) A machine that lifts heavy loads. 3
 TRUCK = "truck,a large motor vehicle that carries goods\n"
 
 
-@pytest.fixture
-def write(tmp_path):
-    def written(text, name="a.csv"):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return written
-
-
 def grown(path, lexicon=None, errors=0, **options):
     """Growing a file a second time must change nothing."""
     lexicon = Lexicon(None) if lexicon is None else lexicon

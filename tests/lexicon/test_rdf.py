@@ -18,6 +18,7 @@ from lexarbor.errors import DataError, UsageError
 from lexarbor.lexicon.formats import owl, rdf, skos
 from lexarbor.lexicon.formats.rdf import syntax
 from lexarbor.lexicon.formats.vocabulary import Concept, Header
+from tests.lexicon.strategies import RDF_TEXT, rdf_concepts, unordered
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
@@ -482,7 +483,6 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
         ('<!DOCTYPE r SYSTEM "">' + xml("&e;"), "nothing is fetched"),
         ("<!DOCTYPE r [%other;]>" + xml('<skos:Concept rdf:about="&e;a"/>'), "nothing is fetched"),
         (f'<!DOCTYPE r [<!ENTITY e0 "ha">{BOMB}]>' + xml("&e12;"), "expands to more than"),
-        (f'<?xml version="1.0"?><Ontology xmlns="{NAMESPACES["owl"]}" ontologyIRI="urn:a"/>', "OWL/XML.*robot convert"),
         ("# made by hand\nPrefix(:=<urn:a#>)\nOntology()", "functional.*robot convert"),
         ("Prefix: : <urn:a#>\nOntology: <urn:a>", "Manchester.*robot convert"),
         (HEAD + ":g {\n:a a skos:Concept }", "line 11: TriG.*rdfpipe -i trig"),
@@ -539,45 +539,14 @@ def test_what_would_break_the_file_is_refused():
         skos.write([Concept("a", {"en US": ("a",)})], Header("terms"), ".ttl")
 
 
-TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sampled_from("\n\r\t\"'\\<&"), max_size=8)
-TEXT = TEXT.map(str.strip).filter(bool)
-WORD = st.sampled_from(["dog", "hound", "animal"]) | TEXT.map(lambda text: " ".join(text.split()))
-TAG = st.sampled_from(["en", "de", "zh-Hans"])
-
-
-def concepts(ids):
-    fields = {
-        "labels": st.dictionaries(TAG, st.lists(WORD, min_size=1, max_size=3, unique=True).map(tuple), min_size=1),
-        "definitions": st.dictionaries(TAG, TEXT),
-        "parents": st.lists(st.sampled_from(ids), unique=True, max_size=2).map(tuple),
-        "kdml": st.just("") | TEXT,
-        "deprecated": st.booleans(),
-        "provenance": st.dictionaries(st.sampled_from(["status", "parent score", "_x20_", "注"]), TEXT, max_size=2),
-    }
-    return st.tuples(*(st.builds(Concept, st.just(id), **fields) for id in ids))
-
-
-def unordered(found):
-    """A graph has no order of parents or synonyms, and spacing alone is no edit."""
-    return {
-        one.id: replace(
-            one,
-            labels={tag: (words[0], set(words)) for tag, words in one.labels.items()},
-            definitions={tag: text.split() for tag, text in one.definitions.items()},
-            parents=set(one.parents),
-        )
-        for one in found
-    }
-
-
-@given(st.sampled_from([skos, owl]), st.sampled_from(list(SYNTAXES)), concepts([V + "a", V + "b", "urn:x:c"]))
+@given(st.sampled_from([skos, owl]), st.sampled_from(list(SYNTAXES)), rdf_concepts([V + "a", V + "b", "urn:x:c"]))
 def test_what_is_written_is_read(module, suffix, written):
     content = module.write(written, Header("terms"), suffix)
     assert module.read(content, "f", suffix).concepts == list(written)
     assert isomorphic(graph(content, suffix), graph(module.write(written, Header("terms"), ".ttl")))
 
 
-@given(st.lists(TEXT, min_size=1, max_size=3, unique=True))
+@given(st.lists(RDF_TEXT, min_size=1, max_size=3, unique=True))
 def test_other_ids_come_back_in_provenance(ids):
     content = skos.write([Concept(id, parents=(ids[0],)) for id in ids], Header("terms"), ".rdf")
     found = read(content).concepts
@@ -592,7 +561,7 @@ _:dog xl:literalForm "dog"@en . :c001 skos:narrower :c002 ."""
 
 @pytest.mark.parametrize("source", [THESAURUS, XL], ids=["plain", "xl"])
 @pytest.mark.parametrize("suffix", SYNTAXES)
-@given(st.lists(concepts([V + "c001", V + "c002", V + "c003"]), min_size=1, max_size=2))
+@given(st.lists(rdf_concepts([V + "c001", V + "c002", V + "c003"]), min_size=1, max_size=2))
 def test_any_revisions_are_read_back_and_leave_the_rest(source, suffix, rounds):
     def rest(content):
         found = graph(content, suffix)

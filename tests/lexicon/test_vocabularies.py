@@ -56,15 +56,7 @@ def obo():
 
 
 SOURCES = {"a.ttl": skos(), "owl.ttl": owl(), "a.obo": obo(), "a.xml": (CASES / "lmf-base.xml").read_text("utf-8")}
-
-
-@pytest.fixture
-def write(tmp_path):
-    def written(text, name="new.csv"):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return written
+SOURCES["a.owx"] = (CASES.parents[1] / "owlapi" / "zoo.owx").read_text("utf-8")
 
 
 @pytest.fixture

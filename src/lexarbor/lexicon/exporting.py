@@ -97,7 +97,7 @@ def export_lexicon(
 def _format_of(suffix: str, vocabularies: Sequence[Source]) -> str:
     """`.ttl` and its like mean the format of the vocabulary that the lexicon holds."""
     fitting = [name for name, suffixes in VOCABULARIES.items() if suffix in suffixes]
-    held = [found.format for found in vocabularies if found.suffix == suffix and found.format in fitting]
+    held = [found.format for found in vocabularies if found.suffix == suffix and fitting]
     held += [found.format for found in vocabularies if found.format in fitting and suffix != ".xml"]
     return next(iter(held + fitting + [name for name, end in EXTENSIONS.items() if end == suffix]), "")
 

@@ -13,7 +13,7 @@ from lexarbor.lexicon.sense import Sense
 from lexarbor.lexicon.sources import Source, Sources
 from lexarbor.lexicon.store import StorageError
 
-SYNTAXES = (".ttl", ".nt", ".rdf", ".rdfs", ".xml", ".owl", ".jsonld", ".json")
+SYNTAXES = (".ttl", ".nt", ".rdf", ".rdfs", ".xml", ".owl", ".jsonld", ".json", ".owx", ".ofn", ".omn")
 
 log = logging.getLogger(__name__)
 
@@ -152,14 +152,8 @@ def _tree_facts(sense: Sense) -> dict[str, str]:
 
 
 def _in_syntax(content: bytes, source: Source, suffix: str, left_out: Counter[str]) -> bytes:
-    """An RDF file that is asked for in another syntax than its own keeps its statements, and loses its layout."""
     if source.format not in ("skos", "owl") or suffix == source.suffix or suffix not in SYNTAXES:
         return content
     from lexarbor.lexicon.formats.rdf import syntax
 
-    document = syntax.parse(content, source.name, source.encoding)
-    blank = syntax.blank_file(suffix, {prefix: iri for iri, prefix in document.prefixes.items() if prefix})
-    if type(blank) is type(document) and suffix != ".nt":
-        return content
-    left_out["named graphs, whose statements are merged with the others"] += document.named_graphs
-    return blank.revised({}, document.triples)
+    return syntax.converted(content, source.name, source.encoding, suffix, left_out)

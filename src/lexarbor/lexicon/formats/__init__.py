@@ -1,6 +1,7 @@
 """The formats that a lexicon is imported from and exported to, and telling them apart."""
 
 import importlib
+import re
 from typing import cast
 
 from lexarbor.errors import UsageError
@@ -33,9 +34,10 @@ VOCABULARIES = {
     "obo": (".obo",),
 }
 """The extensions of each. Where several share one, the first is that of a new file."""
+_W3C = re.compile(rb"rdf-syntax-ns#|2002/07/owl#")
 _SYNTAXES = (
-    "A vocabulary is read from Turtle (.ttl), N-Triples (.nt), RDF/XML (.rdf, .owl), JSON-LD (.jsonld), OBO (.obo) "
-    "or WN-LMF (.xml)"
+    "A vocabulary is read from Turtle (.ttl), N-Triples (.nt), RDF/XML (.rdf, .owl), JSON-LD (.jsonld), "
+    "OWL/XML (.owx), OBO (.obo) or WN-LMF (.xml)"
 )
 
 
@@ -118,9 +120,7 @@ def _format_of(content: bytes, file: str, suffix: str, encoding: str | None) -> 
 
     if suffix == ".obo":
         return "obo"
-    if suffix == ".lmf" or (
-        suffix == ".xml" and (lmf.is_lmf(content) or b"rdf-syntax-ns#" not in content.replace(b"\0", b""))
-    ):
+    if suffix == ".lmf" or (suffix == ".xml" and (lmf.is_lmf(content) or not _W3C.search(content.replace(b"\0", b"")))):
         return "lmf"
     from lexarbor.lexicon.formats import rdf
 

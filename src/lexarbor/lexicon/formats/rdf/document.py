@@ -5,7 +5,7 @@ import hashlib
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -53,6 +53,8 @@ class Document(ABC):
         """By namespace."""
         self.language = ""
         self.named_graphs = 0
+        self.unmapped = Counter[str]()
+        """What the file says that is in no triple, such as its rules, by kind."""
         try:
             self._parse()
         except RecursionError:
@@ -110,16 +112,17 @@ class Document(ABC):
     def _spliced(self, splices: Sequence[Splice]) -> str:
         return spliced(self.text, splices)
 
-    def _nodes(self, triples: Sequence[Triple], *, nest: bool = True) -> list[Node]:
-        def label(name: str) -> str:  # the file's length keeps it apart from the labels of earlier revisions
-            return f"{BLANK}b{hashlib.sha256(f'{len(self.text)} {name!a}'.encode()).hexdigest()[:16]}"
+    def _label(self, node: str) -> str:
+        """For a blank node that has none. The file's length keeps it apart from the labels of earlier revisions."""
+        return f"{BLANK}b{hashlib.sha256(f'{len(self.text)} {node!a}'.encode()).hexdigest()[:16]}"
 
+    def _nodes(self, triples: Sequence[Triple], *, nest: bool = True) -> list[Node]:
         def portable(term: Any) -> Any:
-            return label(term) if type(term) is str and _ODD_LABEL.match(term) else term
+            return self._label(term) if type(term) is str and _ODD_LABEL.match(term) else term
 
         if not self.triples:  # they may come from a syntax that allows other labels
             triples = [(portable(subject), name, portable(value)) for subject, name, value in triples]
-        return nodes(triples, label, nest=nest)
+        return nodes(triples, self._label, nest=nest)
 
     def _check_base(self, base: str) -> None:
         if base != NO_BASE and (written := relative(base)) != base:

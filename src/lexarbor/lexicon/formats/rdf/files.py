@@ -97,7 +97,7 @@ class RdfVocabulary:
         counts = Counter(triple[1] for triple in dict.fromkeys(self._document.triples) if triple not in held)
         own = {namespace: prefix for namespace, prefix in self._document.prefixes.items() if prefix}
         prefixes = PREFIX_OF | own
-        kinds = Counter({"named graphs": self._document.named_graphs})
+        kinds = Counter({"named graphs": self._document.named_graphs, **self._document.unmapped})
         for predicate, number in counts.items():
             kinds[prefixed(predicate, prefixes)] += number
         return +kinds

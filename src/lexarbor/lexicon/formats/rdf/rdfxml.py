@@ -1,4 +1,4 @@
-"""RDF/XML. Offsets are those of expat: bytes of the text as UTF-8."""
+"""RDF/XML."""
 
 import re
 import sys
@@ -6,19 +6,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import urljoin
-from xml.parsers import expat
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 from rdflib.plugins.parsers.rdfxml import ElementHandler, RDFXMLHandler
 
 from lexarbor.errors import DataError
-from lexarbor.lexicon.formats.rdf.document import Block, Document, Splice
+from lexarbor.lexicon.formats.rdf.document import Block, Splice
+from lexarbor.lexicon.formats.rdf.markup import BASE, DECLARATION, LANG, Scanner, XmlDocument, escaped
 from lexarbor.lexicon.formats.rdf.terms import (
     BLANK,
     FIRST,
     NIL,
     NO_BASE,
-    OWL,
     PREFIX_OF,
     RDF,
     REST,
@@ -31,22 +30,10 @@ from lexarbor.lexicon.formats.rdf.terms import (
     plain_triple,
     relative,
 )
-from lexarbor.lexicon.formats.splicing import end_of_tag, spliced
-from lexarbor.lexicon.formats.tidying import ABSOLUTE, printable
+from lexarbor.lexicon.formats.tidying import ABSOLUTE
 
-MAX_ENTITY = 10_000
-"""Characters, when expanded. Real ones abbreviate a namespace."""
-
-_XML = "http://www.w3.org/XML/1998/namespace"
 _NAME = re.compile(r"[^\W\d][\w.-]*\Z")
-_ABOUT, _RESOURCE, _LANG, _DATATYPE = f"{RDF} about", f"{RDF} resource", f"{_XML} lang", f"{RDF} datatype"
-
-
-def convert_advice(file: str, syntax: str) -> DataError:
-    return DataError(
-        f"{file}: {syntax} is not read. Save it as RDF/XML or Turtle: in Protégé with File > Save as, "
-        "or with robot convert --input FILE --output ontology.ttl"
-    )
+_RESOURCE, _DATATYPE = f"{RDF} resource", f"{RDF} datatype"
 
 
 @cache
@@ -93,41 +80,19 @@ def _resolved(iri: str, base: str) -> str:
     return base + iri if iri[:1] in "#" else urljoin(base, iri) + "#" * iri.endswith("#")
 
 
-class _Reader:
+class _Reader(Scanner):
     """Feeds the handler from expat, which tells where each top-level element lies."""
 
     def __init__(self, document: "RdfXml") -> None:
-        self.document, self.parser = document, expat.ParserCreate("utf-8", " ")
-        self.handler = _Handler(document, self.parser)
+        super().__init__(document.data, document.file)
+        self.document, self.handler = document, _Handler(document, self.parser)
         self.depth = self.start = 0
-        self.entities: dict[str, int] = {}
         self.held: tuple[str, dict[str, str], list[str]] | None = None
         parser = self.parser
-        parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self.started, self.ended
         parser.CharacterDataHandler = self.characters
         parser.StartNamespaceDeclHandler = self.declared
         parser.EndNamespaceDeclHandler = self.handler.endPrefixMapping
-        parser.NotStandaloneHandler, parser.EntityDeclHandler = self.incomplete, self.entity
-
-    def refuse(self, why: str) -> None:
-        raise DataError(f"{self.document.file}, line {self.parser.CurrentLineNumber}: {why}")
-
-    def incomplete(self) -> Any:
-        """Expat would drop each entity that it does not know, since the other file might declare it."""
-        self.refuse("its DOCTYPE needs another file, and nothing is fetched. Remove it, or put the entities inside it")
-
-    def entity(self, name: str, parameter: bool, value: str | None, *_: Any) -> None:
-        if value is None:
-            self.refuse(f"the entity {name} is external, and nothing is fetched. Put its text in the file")
-        elif parameter or "<" in value:
-            self.refuse(f"the entity {name} stands for markup, which is not read. Expand it with xmllint --noent")
-        else:
-            inner = re.findall(r"&(?!(?:amp|lt|gt|quot|apos);)([^#;\s]+);", value)
-            if ahead := [other for other in inner if other not in self.entities]:
-                self.refuse(f"the entity {name} uses {ahead[0]}, which must be declared before it")
-            if self.entities.setdefault(name, len(value) + sum(map(self.entities.__getitem__, inner))) > MAX_ENTITY:
-                self.refuse(f"the entity {name} expands to more than {MAX_ENTITY:,} characters")
 
     def declared(self, prefix: str | None, namespace: str | None) -> None:
         self.release()
@@ -139,19 +104,17 @@ class _Reader:
         document, handler = self.document, self.handler
         self.release()
         if not self.depth:
-            if name == f"{OWL} Ontology" and _ABOUT not in attributes:
-                raise convert_advice(document.file, "OWL/XML")
             if " " not in name:
                 self.refuse(f"not RDF/XML (its root is <{name}>)")
             document.wrapped = name == f"{RDF} RDF"
-            document.language = attributes.get(_LANG, "")
+            document.language = attributes.get(LANG, "")
             document.root = self.parser.CurrentByteIndex
         if self.depth == document.wrapped:
             self.start = self.parser.CurrentByteIndex
         self.depth += 1
         if (
             handler.stack[-1].start == handler.property_element_start  # type: ignore[union-attr]
-            and (not attributes or (len(attributes) == 1 and next(iter(attributes)) in (_RESOURCE, _LANG, _DATATYPE)))
+            and (not attributes or (len(attributes) == 1 and next(iter(attributes)) in (_RESOURCE, LANG, _DATATYPE)))
             and (not name.startswith(RDF) or name == f"{RDF} type")
         ):
             self.held = name, attributes, []
@@ -163,7 +126,7 @@ class _Reader:
             self.handler.labelled.add(label)
         named: Any = {_pair(key): value for key, value in attributes.items()}
         self.handler.startElementNS(_pair(name), None, named)
-        if f"{_XML} base" in attributes:
+        if BASE in attributes:
             self.document._check_base(self.handler.current.base)
 
     def release(self) -> None:
@@ -191,12 +154,6 @@ class _Reader:
         if not self.depth:
             document.close, document.end = self.parser.CurrentByteIndex, self.end_of(document.root)
 
-    def end_of(self, start: int) -> int:
-        """Where the element that has just closed ends."""
-        data = self.document.data
-        end = end_of_tag(data, start)
-        return end if data.endswith(b"/>", start, end) else data.index(b">", self.parser.CurrentByteIndex) + 1
-
     def statement(self, node: ElementHandler | Any, name: str, attributes: dict[str, str], text: str) -> Triple:
         value: str | Literal
         if _RESOURCE in attributes:
@@ -204,54 +161,39 @@ class _Reader:
         elif _DATATYPE in attributes:
             value = Literal(text, "", sys.intern(relative(_resolved(attributes[_DATATYPE], node.base))))
         else:
-            value = Literal(text, sys.intern(attributes.get(_LANG, node.language or "")))
+            value = Literal(text, sys.intern(attributes.get(LANG, node.language or "")))
         predicate = name.replace(" ", "") if " " in name else relative(_resolved(name, node.base))
         return plain(node.subject, self.handler.labelled), sys.intern(predicate), value
 
 
-class RdfXml(Document):
-    unencodable = "xmlcharrefreplace"
+class RdfXml(XmlDocument):
     wrapped = True
     """The root is `rdf:RDF`, which a file of one node may leave out."""
-    root = close = end = 0
-    """Where the root starts, where its end tag starts, and where it ends."""
 
     def _parse(self) -> None:
-        self.data = self.text.encode()
         reader = _Reader(self)
         try:
-            reader.parser.Parse(self.data, True)
-        except expat.ExpatError as error:
-            why = expat.errors.messages[error.code]
-            raise DataError(f"{self.file}, line {error.lineno}: not well-formed XML ({why})") from None
+            reader.scan()
         except (DataError, RecursionError):
             raise
         except Exception as error:  # such as rdflib's for a language tag
             reader.handler.error(str(error))
-        first = self.blocks[0] if self.blocks else Block(0, 0, 0, None)
-        before = re.search(rb"\n([ \t]*)\Z", self.data[max(first.start - 80, 0) : first.start])
-        inner = re.search(rb">\s*\n([ \t]*)<\w", self.data[first.start : first.end])
-        self.margin = before[1].decode() if before else "" if self.blocks else "    "
-        self.indent = (inner and inner[1].decode().removeprefix(self.margin)) or "    "
-        self.typed = not self.blocks or not re.match(rb"<[\w.-]*:?Description\b", self.data[first.start :][:40])
+        first = next(iter(self.blocks), None)
+        self.margin, self.indent = self._layout(first)
+        self.typed = not first or not re.match(rb"<[\w.-]*:?Description\b", self.data[first.start :][:40])
 
     def _spliced(self, splices: Sequence[Splice]) -> str:
         if not self.wrapped:
             opening = (self.root, self.root, f'<rdf:RDF xmlns:rdf="{RDF}">{self.newline}')
             splices = [opening, *splices, (self.end, self.end, f"{self.newline}</rdf:RDF>")]
-        return spliced(self.data, ((start, end, text.encode()) for start, end, text in splices)).decode()
+        return super()._spliced(splices)
 
     def _rewritten(self, block: Block, triples: Sequence[Triple]) -> Splice:
         return block.start, block.end, self._written(triples).lstrip()
 
     def _appended(self, triples: Sequence[Triple], near: Block | None) -> list[Splice]:
         text = self._written(triples)
-        if not self.wrapped:
-            return [(self.end, self.end, f"\n{text}")]
-        if self.close == self.end:  # <rdf:RDF/>
-            name = self.data[self.root + 1 : self.end].decode().split()[0]
-            return [(self.end - 2, self.end, f">\n{text}\n</{name}>")]
-        return [(self.close, self.close, f"\n{text}\n")]
+        return [self._at_the_end(f"\n{text}\n") if self.wrapped else (self.end, self.end, f"\n{text}")]
 
     def _written(self, triples: Sequence[Triple]) -> str:
         writer = _Writer(self)
@@ -321,9 +263,7 @@ class _Writer:
         elif isinstance(value, Literal):
             mark = f" xml:lang={quoteattr(value.language)}" if value.language != self.language else ""
             mark = self.attribute("datatype", value.datatype) if value.datatype else mark
-            # XML 1.0 has no way to spell a control character.
-            text = escape(printable(value.text), {"\r": "&#13;"})
-            yield f"{margin}<{name}{mark}>{text}</{name}>"
+            yield f"{margin}<{name}{mark}>{escaped(value.text)}</{name}>"
         elif isinstance(value, list) and not all(isinstance(member, str | Node) for member in value):
             yield from self.property(name, Node(None, {FIRST: value[:1], REST: [value[1:] or NIL]}), margin)
         else:
@@ -338,4 +278,4 @@ def blank_file(prefixes: dict[str, str]) -> RdfXml:
     declarations = "".join(
         f"\n    xmlns:{prefix}={quoteattr(iri)}" for prefix, iri in ({"rdf": RDF} | prefixes).items()
     )
-    return RdfXml(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n</rdf:RDF>\n', "")
+    return RdfXml(f"{DECLARATION}<rdf:RDF{declarations}>\n</rdf:RDF>\n", "")

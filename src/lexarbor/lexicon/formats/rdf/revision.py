@@ -282,7 +282,9 @@ class Revision:
 
     def _follow_axioms(self) -> None:
         """An OWL axiom that annotates a statement restates it, and would bring back the old one."""
-        for axiom, _, _ in self.graph.using(_AXIOM[0]) if self.changes else ():
+        restating = self.graph.using(_AXIOM[0]) if self.changes else []
+        # An annotation of an annotation comes after the axiom that it is about.
+        for axiom, _, _ in sorted(restating, key=lambda triple: self._depth(triple[2])):
             parts = [next((fact for fact in self.graph.about(axiom) if fact[1] == name), None) for name in _AXIOM]
             old = tuple(part[2] for part in parts if part)
             if old not in self.changes:
@@ -293,3 +295,10 @@ class Revision:
                 }
             else:
                 self._remove_node(axiom)
+
+    def _depth(self, node: Term) -> int:
+        seen = set()
+        while node not in seen and (sources := self.graph.values(node, _AXIOM[0])):
+            seen.add(node)
+            node = sources[0]
+        return len(seen)
