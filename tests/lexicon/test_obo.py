@@ -109,8 +109,8 @@ def test_a_new_term_follows_the_files_habits():
     ontology = read(SOURCE)
     first, second = ontology.new_ids(["whistling kettle", "toy"], ["KIT:0000013"])
     assert (first, second) == ("KIT:0000014", "KIT:0000015")
-    labels = {"en": ("whistling kettle", "whistler"), "es": ("pava",), "de": ("Pfeifkessel",)}
-    new = [Concept(second, {"": ("toy",)}, parents=(first,)), Concept(first, labels, {"en": "It sings."}, (KETTLE,))]
+    labels = {"": ("whistling kettle", "whistler"), "es": ("pava",), "de": ("Pfeifkessel",)}
+    new = [Concept(second, {"": ("toy",)}, parents=(first,)), Concept(first, labels, {"": "It sings."}, (KETTLE,))]
     added = """[Term]
 id: KIT:0000014
 name: whistling kettle
@@ -143,7 +143,7 @@ def test_ids_are_the_ontologys_own_though_most_terms_are_imported():
     ("change", "lines"),
     [
         (
-            {"definitions": {"en": "A vessel."}},
+            {"definitions": {"": "A vessel."}},
             [
                 r'- def: "A \"round\" container!\nIt holds {soup}." [PMID:1 "a ] b"] {comment="checked"}',
                 '+ def: "A vessel." [PMID:1 "a ] b"] {comment="checked"}',

@@ -266,7 +266,7 @@ def test_a_new_class_follows_the_ontology(suffix):
     assert len(vocabulary.concepts) == 2
     assert dog == Concept(dog.id, {"": ("dog", "hound")}, {"": "it barks"}, (NAMESPACES["obo"] + "EX_0000001",))
     (id,) = vocabulary.new_ids(["pug"])
-    pug = Concept(id, {"en": ("pug", "mops"), "zh": ("巴哥",)}, {"en": "small"}, (dog.id,), provenance={"status": "x"})
+    pug = Concept(id, {"": ("pug", "mops"), "zh": ("巴哥",)}, {"": "small"}, (dog.id,), provenance={"status": "x"})
     assert_states(vocabulary.revised([pug]), suffix, ONTOLOGY + """
         obo:EX_0000003 a owl:Class ; rdfs:label "pug", "巴哥"@zh ; oio:hasExactSynonym "mops" ; oio:id "EX:0000003" ;
             obo:IAO_0000115 "small" ; rdfs:subClassOf obo:EX_0000002 ; lexarbor:status "x" .
@@ -317,7 +317,7 @@ def test_comments_are_definitions_where_nothing_else_is():
     vocabulary = read(saved(source))
     assert vocabulary.concepts[0].definitions == {"": "It roars."}
     (id,) = vocabulary.new_ids(["snow leopard"])
-    revised = vocabulary.revised([Concept(id, {"en": ("snow leopard",)}, {"en": "It climbs."})])
+    revised = vocabulary.revised([Concept(id, {"": ("snow leopard",)}, {"": "It climbs."})])
     assert_states(revised, ".ttl", source + ':SnowLeopard a rdfs:Class ; rdfs:label "snow leopard" ; '
                   'rdfs:comment "It climbs." .')  # fmt: skip
 

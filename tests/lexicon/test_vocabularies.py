@@ -423,3 +423,13 @@ def test_attach_takes_a_vocabulary_or_a_lexicon(cli, name, write, tmp_path):
     puppy, *_ = read_rows(tmp_path / "o.csv")
     assert (puppy.values["parent"], puppy.values["parent_id"][-1]) == ("dog", "2")
     assert (tmp_path / name).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["owl.ttl", "a.obo"])
+@pytest.mark.parametrize(("language", "tag"), [("", ""), ("de", "en")])
+def test_a_new_term_is_untagged_only_in_the_language_of_an_untagged_file(name, language, tag, write, tmp_path):
+    import_file(lexicon := Lexicon(None), write(SOURCES[name], name), language=language)
+    grow(lexicon, write("word,definition,language\npuppy,a young dog,en\n"))
+    export_lexicon(lexicon, out := tmp_path / f"out-{name}")
+    puppy = vocabulary_format(lexicon.sources()[0].format).read(out.read_bytes(), name, out.suffix).concepts[-1]
+    assert (puppy.labels, puppy.definitions) == ({tag: ("puppy",)}, {tag: "a young dog"})

@@ -3,7 +3,7 @@
 A tag is BCP 47. Under the tag "" are texts for which their file stated none.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from lexarbor.errors import DataError
@@ -114,15 +114,45 @@ def in_other_script(text: str, language: str) -> bool:
     return not script_of(text) and sum(map(str.isalpha, text)) > 1
 
 
-def tag_of(text: str, language: str, used: Iterable[str] = ()) -> str:
+def tag_among(tag: str, usual: Iterable[str], own: Collection[str] = (), untagged: str = "") -> str:
+    """The tag that a text gets among others: `en` becomes `en-GB`, or none, where that is how they have English.
+
+    `own` are the tags of its entry or concept, and `usual` those of its file. "" stands for the language `untagged`.
+    """
+    if tag in own or ("-" in tag and tag != untagged):
+        return tag
+    return next((other for other in (*own, *usual) if primary(other or untagged) == primary(tag)), tag)
+
+
+def retagged_labels(labels: Mapping[str, Iterable[str]], retag: Callable[[str], str]) -> dict[str, tuple[str, ...]]:
+    """Labels that come to share a tag are listed together, with none empty or repeated."""
+    return by_language((retag(tag), word) for tag, words in labels.items() for word in words)
+
+
+def retagged_definitions(definitions: Mapping[str, str], retag: Callable[[str], str]) -> dict[str, str]:
+    """Of definitions that come to share a tag, the first that is not empty stays."""
+    return {
+        tag: texts[0] for tag, texts in by_language((retag(tag), text) for tag, text in definitions.items()).items()
+    }
+
+
+def by_language(texts: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    """Pairs of tag and text, grouped, with none empty or repeated."""
+    grouped: dict[str, list[str]] = {}
+    for tag, text in dict.fromkeys(texts):
+        if text:
+            grouped.setdefault(tag, []).append(text)
+    return {tag: tuple(found) for tag, found in grouped.items()}
+
+
+def tag_of(text: str, language: str, used: Collection[str] = ()) -> str:
     """The tag of a new text in an entry in `language`. It joins one of the tags already `used` where it can."""
     tag = language
     if in_other_script(text, language):
         tag = UNKNOWN
     elif primary(language) in SIDE_BY_SIDE and has_han(text) != (primary(language) == "zh"):
         tag = apparent_language("", [text]) or language
-    fitting = [other for other in used if primary(other or language) == primary(tag)]
-    return tag if tag in fitting or not fitting else fitting[0]
+    return tag_among(tag, (), used, language)
 
 
 def with_words(labels: Labels, words: tuple[str, ...], language: str) -> Labels:

@@ -1,7 +1,7 @@
 """Between a vocabulary's concepts and a lexicon's entries."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,16 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import clean_kdml, clean_text, clean_words, cleaned
 from lexarbor.lexicon.formats.vocabulary import Concept, Vocabulary
 from lexarbor.lexicon.incoming import Record
-from lexarbor.lexicon.languages import UNKNOWN, listed_language, primary, shown_tags, usual_language
+from lexarbor.lexicon.languages import (
+    UNKNOWN,
+    listed_language,
+    primary,
+    retagged_definitions,
+    retagged_labels,
+    shown_tags,
+    tag_among,
+    usual_language,
+)
 from lexarbor.lexicon.provenance import attributed, clean_stamp
 from lexarbor.lexicon.sense import Sense, tagged_texts, text_fields
 from lexarbor.reading.labels import part_of_speech
@@ -41,17 +50,19 @@ def _apparent(concepts: Iterable[Concept]) -> str:
 
 def texts_of(concept: Concept, untagged: str = "") -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
     """A concept's labels and definitions as an entry holds them. `untagged` is the file's word on their language."""
-    labels: dict[str, tuple[str, ...]] = {}
-    for tag, given in concept.labels.items():
-        tag = _tag(tag, untagged)
-        if words := clean_words((*labels.get(tag, ()), *given)):
-            labels[tag] = words
-    definitions = {_tag(tag, untagged): clean_text(text) for tag, text in reversed(list(concept.definitions.items()))}
-    return labels, {tag: text for tag, text in reversed(definitions.items()) if text}
+
+    def retag(tag: str) -> str:
+        return "" if tag == UNKNOWN and not untagged else tag or untagged
+
+    return _labels(concept, retag), _definitions(concept, retag)
 
 
-def _tag(tag: str, untagged: str) -> str:
-    return "" if tag == UNKNOWN and not untagged else tag or untagged
+def _labels(holder: Concept | Sense, retag: Callable[[str], str]) -> dict[str, tuple[str, ...]]:
+    return retagged_labels({tag: clean_words(words) for tag, words in holder.labels.items()}, retag)
+
+
+def _definitions(holder: Concept | Sense, retag: Callable[[str], str]) -> dict[str, str]:
+    return retagged_definitions({tag: clean_text(text) for tag, text in holder.definitions.items()}, retag)
 
 
 def _pos(concept: Concept) -> str:
@@ -87,55 +98,51 @@ def record_of(concept: Concept, file: str, language: str, untagged: str = "") ->
 
 def concept_of(sense: Sense, provenance: Mapping[str, str]) -> Concept:
     """For a new file, in which every text that has a language says so."""
-    labels, definitions = _retagged(sense, {"": sense.language})
+
+    def retag(tag: str) -> str:
+        return tag or sense.language
+
+    labels, definitions = _labels(sense, retag), _definitions(sense, retag)
     return Concept(
         sense.id, labels, definitions, sense.parents, sense.pos, sense.kdml, sense.deprecated, sense.ili, provenance
     )
-
-
-def _retagged(sense: Sense, tags: Mapping[str, str]) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
-    labels: dict[str, tuple[str, ...]] = {}
-    for tag, words in sense.labels.items():
-        tag = tags.get(tag, tag)
-        labels[tag] = clean_words((*labels.get(tag, ()), *words))
-    return labels, {tags.get(tag, tag): clean_text(text) for tag, text in sense.definitions.items()}
 
 
 class Tagging:
     """How a vocabulary tags the texts of its own language: with a region, or with nothing."""
 
     def __init__(self, vocabulary: Vocabulary, language: str) -> None:
-        self.stated, self.language = vocabulary.language, language
-        concepts = vocabulary.concepts
-        self._labels = self._usual(tag for concept in concepts for tag in concept.labels)
-        self._definitions = self._usual(tag for concept in concepts for tag in concept.definitions) or self._labels
+        concepts, self.stated = vocabulary.concepts, vocabulary.language
+        self._labels = _commonest_first(tag for concept in concepts for tag in concept.labels)
+        self._definitions = _commonest_first(tag for concept in concepts for tag in concept.definitions) or self._labels
+        # Names and jargon do not tell their language. In a file that states none, it is likeliest to be English.
+        bare = [word for concept in concepts for word in concept.labels.get("", ())]
+        self.untagged = self.stated or language or "en" * (10 * sum(map(str.isascii, bare)) > 9 * len(bare))
 
-    def _usual(self, tags: Iterable[str]) -> list[str]:
-        return [tag for tag, _ in Counter(tags).most_common()]
+    def _retag(self, sense: Sense, usual: list[str], own: Collection[str] = ()) -> Callable[[str], str]:
+        def retag(tag: str) -> str:
+            if tag in own:
+                return tag
+            known = tag or sense.language
+            return tag_among(known, usual, own, self.untagged) if known else UNKNOWN * bool(self.stated)
 
-    def _like(self, tag: str, used: Collection[str]) -> str:
-        """A tag that says no more than its language becomes the first of `used` that stands for that language."""
-        if not tag or tag not in (self.language, primary(tag)):
-            return tag or UNKNOWN * bool(self.stated)
-        return next((other for other in used if primary(other or self.language) == primary(tag)), tag)
+        return retag
 
     def new(self, sense: Sense, concept: Concept) -> Concept:
-        labels, _ = _retagged(sense, {tag: self._like(tag or sense.language, self._labels) for tag in sense.labels})
-        tags = {tag: self._like(tag or sense.language, self._definitions) for tag in sense.definitions}
-        return replace(concept, labels=labels, definitions=_retagged(sense, tags)[1])
+        labels = _labels(sense, self._retag(sense, self._labels))
+        return replace(concept, labels=labels, definitions=_definitions(sense, self._retag(sense, self._definitions)))
 
     def revised(self, sense: Sense, concept: Concept) -> Concept:
         """`concept` with the entry's texts, and with its own where they are the same but for the cleaning."""
         was_labels, was_definitions = texts_of(concept, self.stated)
-        labels, definitions = dict(concept.labels), dict(concept.definitions)
+        labels, definitions = concept.labels, concept.definitions
         if sense.labels != was_labels:
-            tags = {tag: self._own(tag, sense, concept.labels, self._labels) for tag in sense.labels}
-            labels = _retagged(sense, tags)[0]
+            labels = _labels(sense, self._retag(sense, self._labels, labels))
         if sense.definitions != was_definitions:
-            tags = {tag: self._own(tag, sense, concept.definitions, self._definitions) for tag in sense.definitions}
-            definitions = _retagged(sense, tags)[1]
+            definitions = _definitions(sense, self._retag(sense, self._definitions, definitions))
         pos = concept.pos if sense.pos == _pos(concept) else sense.pos
         return replace(concept, labels=labels, definitions=definitions, pos=pos)
 
-    def _own(self, tag: str, sense: Sense, present: Collection[str], usual: list[str]) -> str:
-        return tag if tag in present else self._like(tag or sense.language, [*present, *usual])
+
+def _commonest_first(tags: Iterable[str]) -> list[str]:
+    return [tag for tag, _ in Counter(tags).most_common()]

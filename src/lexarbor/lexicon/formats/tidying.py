@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lexarbor.errors import UsageError
 from lexarbor.lexicon.formats.vocabulary import Concept
-from lexarbor.lexicon.languages import primary, usual_case
+from lexarbor.lexicon.languages import retagged_definitions, retagged_labels, usual_case
 
 OURS = "urn:lexarbor:vocabulary:"
 """The namespace of the properties that hold `CARRIED` and provenance."""
@@ -27,20 +27,6 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def covers(tag: str, language: str) -> bool:
-    """Whether `tag` says nothing that `language` does not, as with `zh` in a `cmn-Hans` wordnet."""
-    return tag in ("", language) or ("-" not in tag and primary(tag) == primary(language))
-
-
-def by_language(labels: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
-    """Pairs of tag and label, grouped, with none empty or repeated."""
-    grouped: dict[str, list[str]] = {}
-    for tag, label in dict.fromkeys(labels):
-        if label:
-            grouped.setdefault(tag, []).append(label)
-    return {tag: tuple(found) for tag, found in grouped.items()}
-
-
 def tagged_labels(concept: Concept) -> list[tuple[str, str]]:
     return [(tag, label) for tag, labels in concept.labels.items() for label in labels]
 
@@ -55,14 +41,12 @@ def commonest_language(concepts: Sequence[Concept]) -> str:
 
 
 def tidied(concept: Concept, retag: Callable[[str], str], clean_definition: Callable[[str], str]) -> Concept:
-    definitions: dict[str, str] = {}
-    for tag, text in concept.definitions.items():
-        if text := clean_definition(text):
-            definitions.setdefault(retag(tag), text)
+    labels = {tag: map(one_line, words) for tag, words in concept.labels.items()}
+    definitions = {tag: clean_definition(text) for tag, text in concept.definitions.items()}
     return replace(
         concept,
-        labels=by_language((retag(tag), one_line(label)) for tag, label in tagged_labels(concept)),
-        definitions=definitions,
+        labels=retagged_labels(labels, retag),
+        definitions=retagged_definitions(definitions, retag),
         parents=tuple(dict.fromkeys(filter(None, concept.parents))),
     )
 

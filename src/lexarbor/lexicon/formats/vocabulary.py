@@ -64,6 +64,7 @@ class Vocabulary(Protocol):
         """The file with `concepts` added, or in the place of those with their ids. Nothing else changes.
 
         Only the statements behind a field that differs are touched. With no concepts, this is the file itself.
+        Texts are written under the tags that they have, which `concepts.Tagging` makes the file's own.
         """
         ...
 

@@ -10,9 +10,9 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.lmf import elements, metadata
 from lexarbor.lexicon.formats.lmf.elements import Element
 from lexarbor.lexicon.formats.splicing import end_of_tag
-from lexarbor.lexicon.formats.tidying import by_language, covers, one_line
+from lexarbor.lexicon.formats.tidying import one_line
 from lexarbor.lexicon.formats.vocabulary import Concept
-from lexarbor.lexicon.languages import usual_case
+from lexarbor.lexicon.languages import by_language, tag_among, usual_case
 
 ROOT = "LexicalResource"
 DC = "https://globalwordnet.github.io/schemas/dc/"
@@ -46,6 +46,9 @@ class Lexicon:
     """Where a new entry goes."""
     synsets_end: int = 0
     synsets: list[str] = field(default_factory=list)
+
+    def speaks(self, tag: str) -> bool:
+        return not tag or tag_among(tag, [self.language]) == self.language
 
 
 @dataclass(slots=True, eq=False)
@@ -118,7 +121,7 @@ class Document:
 
     def lexicon_in(self, tags: Iterable[str]) -> Lexicon:
         """The first in one of these languages, or else the first of all."""
-        speaking = (lexicon for tag in tags for lexicon in self.lexicons if covers(usual_case(tag), lexicon.language))
+        speaking = (lexicon for tag in tags for lexicon in self.lexicons if lexicon.speaks(usual_case(tag)))
         return next(speaking, self.lexicons[0])
 
     def _error(self, element: Element, message: str) -> DataError:

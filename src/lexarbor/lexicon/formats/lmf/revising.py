@@ -11,9 +11,9 @@ from lexarbor.lexicon.formats.lmf.elements import Element
 from lexarbor.lexicon.formats.lmf.layout import Draft
 from lexarbor.lexicon.formats.lmf.reading import HYPONYMS, NO_POS, Document, Lexicon
 from lexarbor.lexicon.formats.lmf.words import Word, Words
-from lexarbor.lexicon.formats.tidying import covers, one_line, tagged_labels, tidied
+from lexarbor.lexicon.formats.tidying import one_line, tagged_labels, tidied
 from lexarbor.lexicon.formats.vocabulary import Concept
-from lexarbor.lexicon.languages import UNDETERMINED, usual_case
+from lexarbor.lexicon.languages import UNDETERMINED, tag_among, usual_case
 
 PARTS_OF_SPEECH = frozenset("nvarstcpx")
 XML_ID = re.compile(r"[^\W\d][\w.\-·]*")
@@ -21,7 +21,7 @@ XML_ID = re.compile(r"[^\W\d][\w.\-·]*")
 
 class Revision:
     def __init__(self, document: Document, concepts: Sequence[Concept], exact: bool = False) -> None:
-        """With `exact`, only the lexicon's very tag is left out, and not one that it covers."""
+        """With `exact`, only the lexicon's very tag is left out, and not `zh` in a `cmn-Hans` one."""
         self.document, self.exact, self.draft = document, exact, Draft(document)
         self.changed = {concept.id: concept for concept in concepts if concept != document.concepts.get(concept.id)}
         self.words = Words(self.draft, self.changed)
@@ -83,11 +83,11 @@ class Revision:
     def _tidied(self, concept: Concept) -> Concept:
         old, language = self.document.concepts.get(concept.id), self.homes[concept.id].language
 
+        own = [*old.labels, *old.definitions] if old else []
+
         def retag(given: str) -> str:
             tag = usual_case(given)
-            if (self.exact and given) or (old and (tag in old.labels or tag in old.definitions)):
-                return tag
-            return language if covers(tag, language) else tag
+            return tag if (self.exact and given) or tag in own else tag_among(tag or language, [language])
 
         if old and (old.pos, concept.pos) == ("s", "a"):  # a satellite is an adjective already
             concept = replace(concept, pos="s")

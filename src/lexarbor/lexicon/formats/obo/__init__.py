@@ -85,7 +85,7 @@ def write(concepts: Sequence[Concept], header: Header, suffix: str = ".obo") -> 
         return bool(_LEGAL_ID.fullmatch(id)) and not _PURL.fullmatch(id)
 
     terms = with_legal_ids(concepts, is_legal, legal, outside=True)
-    return Revision(parse("\n".join(lines) + "\n", header.name), (), terms, exact=True).text().encode()
+    return Revision(parse("\n".join(lines) + "\n", header.name), (), terms).text().encode()
 
 
 def _prefix(name: str) -> str:

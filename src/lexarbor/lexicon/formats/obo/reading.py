@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.obo import clauses
 from lexarbor.lexicon.formats.obo.clauses import Statement
-from lexarbor.lexicon.formats.tidying import by_language
 from lexarbor.lexicon.formats.vocabulary import Concept
-from lexarbor.lexicon.languages import usual_case
+from lexarbor.lexicon.languages import by_language, usual_case
 
 _FRAME = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
 _LANGUAGE = re.compile(r'\S*(?:terms|dce?|dct|dc/elements/1\.1)[:/]language\s+"?([A-Za-z]{2,3}(?:-\w+)*)"?(?:\s.*)?')

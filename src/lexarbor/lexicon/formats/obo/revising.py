@@ -9,7 +9,7 @@ from lexarbor.lexicon.formats.obo import clauses
 from lexarbor.lexicon.formats.obo.clauses import Statement, escaped_id, language_qualifier, quoted, unquoted
 from lexarbor.lexicon.formats.obo.reading import Document
 from lexarbor.lexicon.formats.splicing import line_end, spliced
-from lexarbor.lexicon.formats.tidying import CARRIED, covers, tagged_labels, tidied
+from lexarbor.lexicon.formats.tidying import CARRIED, tagged_labels, tidied
 from lexarbor.lexicon.formats.vocabulary import Concept
 from lexarbor.lexicon.languages import usual_case
 
@@ -34,9 +34,8 @@ class _Line:
 
 
 class Revision:
-    def __init__(self, document: Document, own_terms: Sequence[str], concepts: Sequence[Concept], exact: bool = False):
-        """With `exact`, only the very tag that the file states is left out, and not one that it covers."""
-        self.document, self.exact = document, exact
+    def __init__(self, document: Document, own_terms: Sequence[str], concepts: Sequence[Concept]) -> None:
+        self.document = document
         self.newline = line_end(document.text)
         self.changed = {
             concept.id: self._tidied(concept) for concept in concepts if concept != document.concepts.get(concept.id)
@@ -47,13 +46,8 @@ class Revision:
         self.namespaces = dict(document.namespaces)
 
     def _tidied(self, concept: Concept) -> Concept:
-        old = self.document.concepts.get(concept.id)
-        language = self.document.language or ("" if self.exact else "en")  # OBO's text is English unless it says so
-
-        def retag(given: str) -> str:
-            tag = usual_case(given)
-            stated = self.exact or (old and (tag in old.labels or tag in old.definitions))
-            return "" if (tag == self.document.language if stated else covers(tag, language)) else tag
+        def retag(tag: str) -> str:
+            return "" if usual_case(tag) == self.document.language else usual_case(tag)
 
         return tidied(concept, retag, clauses.clean_definition)
 

@@ -79,7 +79,7 @@ class RdfVocabulary:
     def revised(self, concepts: Sequence[Concept]) -> bytes:
         if not concepts:
             return self._content
-        habits = Habits(self._reading, self.language, self._container)
+        habits = Habits(self._reading, self._container)
         revision = Revision(self._reading, habits, concepts)
         if not revision.changes and not revision.added:
             return self._content
@@ -134,7 +134,7 @@ def write(profile: Profile, concepts: Sequence[Concept], header: Header, suffix:
     head: list[Triple] = [(name, TYPE, profile.container)]
     head += [(name, DCT + key, value) for key, value in about.items() if value != Literal("")]
     reading = Reading(Graph([]), profile)
-    revision = Revision(reading, Habits(reading, header.language, name), concepts, head)
+    revision = Revision(reading, Habits(reading, name), concepts, head)
     names = ("skos", "dct", "owl", "xsd", "lexarbor", *(["rdfs"] if profile is OWL_CLASSES else []))
     prefixes = {prefix: PREFIXES[prefix] for prefix in names}
     return syntax.blank_file(suffix, prefixes).revised({}, revision.added)

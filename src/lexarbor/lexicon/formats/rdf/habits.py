@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import TypeVar
 
@@ -23,49 +23,28 @@ def commonest(values: Iterable[T], default: T) -> T:
     return next((value for value, _ in Counter(values).most_common(1)), default)
 
 
-class Tagging:
-    """How a vocabulary marks the language of its labels, or of its definitions."""
+class Spelling:
+    """How a vocabulary spells the tags and the datatype of its labels, or of its definitions."""
 
-    def __init__(self, texts: Collection[Text], stated: str) -> None:
+    def __init__(self, texts: Collection[Text]) -> None:
         tags = Counter(text.literal.language for text in texts)
         self._spellings = {usual_case(tag): tag for tag, _ in reversed(tags.most_common())}
         untagged = [text.literal for text in texts if not text.literal.language]
         self._datatype = XSD + "string" if commonest((x.datatype for x in untagged), "") == XSD + "string" else ""
-        self._instead: dict[str, str] = {}
-        tagged = self._spellings.keys() - {""}
-        for tag in tagged:  # a file that is all en-GB takes en as that
-            language, _, region = tag.partition("-")
-            if len(region) == 2 and sum(other.partition("-")[0] == language for other in tagged) == 1:
-                self._instead[language] = tag
-        if 2 * len(untagged) > len(texts):
-            english = 10 * sum(literal.text.isascii() for literal in untagged) > 9 * len(untagged)
-            if language := stated or ("en" if english else ""):
-                self._instead[language] = ""
-        elif len({tag.partition("-")[0] for tag in tagged}) == 1:
-            self._instead[""] = usual_case(tags.most_common(1)[0][0])
-
-    def retagged(self, values: Mapping[str, T], own: Collection[str]) -> dict[str, T]:
-        """`values` by the tags that the file would give them. `own` are those that the concept has already."""
-        values = {usual_case(tag): value for tag, value in values.items() if value}
-        retagged: dict[str, T] = {}
-        for tag, value in values.items():
-            usual = self._instead.get(tag, tag)
-            retagged[tag if tag in own or usual in values or usual in retagged else usual] = value
-        return retagged
 
     def literal(self, text: str, tag: str) -> Literal:
         return Literal(text, self._spellings.get(tag, tag), "" if tag else self._datatype)
 
 
 class Habits:
-    def __init__(self, reading: Reading, language: str, container: str | None) -> None:
+    def __init__(self, reading: Reading, container: str | None) -> None:
         graph, profile = reading.graph, reading.profile
         ids = list(islice(reading.ids, 0, None, len(reading.ids) // SAMPLE + 1))
         sample = [reading.statements(id) for id in ids]
         labels = [text for found in sample for texts in found.labels.values() for text in texts]
         definitions = [text for found in sample for texts in found.definitions.values() for text in texts]
-        self.label_tags = Tagging(labels, language)
-        self.definition_tags = Tagging(definitions or labels, language)
+        self.label_tags = Spelling(labels)
+        self.definition_tags = Spelling(definitions or labels)
 
         def usual(predicates: tuple[str, ...]) -> tuple[str, ...]:
             """The commonest of these, and any that most concepts repeat it with, as plain labels do SKOS-XL's."""

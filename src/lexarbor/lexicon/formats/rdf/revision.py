@@ -36,6 +36,7 @@ from lexarbor.lexicon.formats.rdf.terms import (
 )
 from lexarbor.lexicon.formats.tidying import CARRIED, NOT_IN_IRI
 from lexarbor.lexicon.formats.vocabulary import Concept
+from lexarbor.lexicon.languages import retagged_definitions, retagged_labels, usual_case
 
 _TAG = re.compile(r"(?:[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8})*)?")
 _AXIOM = (OWL + "annotatedSource", OWL + "annotatedProperty", OWL + "annotatedTarget")
@@ -73,12 +74,12 @@ class Revision:
                 raise DataError(f"{id}: {tag!r} is not a language tag such as en or zh-Hans")
         if new:
             self.added += [(self._checked(id), TYPE, kind) for kind in habits.kinds]
-        labels = habits.label_tags.retagged(concept.labels, old.labels)
+        labels = retagged_labels(concept.labels, usual_case)
         for tag in dict.fromkeys([*labels, *old.labels]):
             words = tuple(dict.fromkeys(filter(None, map(spaced, labels.get(tag, ())))))
             if words != old.labels.get(tag, ()) or (new and tag not in found.labels):
                 self._labels(id, tag, words, found.labels.get(tag, []))
-        definitions = habits.definition_tags.retagged(concept.definitions, old.definitions)
+        definitions = retagged_definitions(concept.definitions, usual_case)
         for tag in dict.fromkeys([*definitions, *old.definitions]):
             if spaced(text := definitions.get(tag, "")) != spaced(old.definitions.get(tag, "")):
                 self._definition(id, tag, text.strip(), found.definitions.get(tag, []))
