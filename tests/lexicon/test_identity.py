@@ -402,3 +402,45 @@ def test_cells_that_only_look_like_the_lexicons_are_kept(write):
     import_file(lexicon := Lexicon(None), write("word,word@home,decided_by\ndog,doggy,Ann: chair\n"))
     assert lexicon.entry("dog").extra == {"word@home": "doggy", "input_decided_by": "Ann: chair"}
     assert "NUL" in import_file(lexicon, write('{"id": "a\\u0000b", "word": "cat"}\n', "a.jsonl")).messages[0]
+
+
+PETS = "id,word,definition\n1,dog,an animal that barks\n2,cat,a small animal that purrs\n3,puppy,a young dog\n"
+VEHICLE = "a vehicle that runs on rails"
+
+
+def outcome_of(lexicon):
+    return [(s.words, s.definition, s.kdml, s.status, s.text_by, s.tree_by, s.parents) for s in lexicon]
+
+
+@pytest.mark.parametrize("known", [False, True], ids=["new there", "known there"])
+@pytest.mark.parametrize("status", ["predicted", "accepted"])
+@pytest.mark.parametrize("cell", [{"definition": VEHICLE}, {"word": "dog, hound"}, {"pos": "v"}], ids=min)
+def test_a_text_corrected_in_a_sheet_is_a_persons_in_another_lexicon_too(cell, status, known, write, tmp_path):
+    grow(home := Lexicon(None), write(PETS))
+    other, before = Lexicon(None), home["1"].kdml
+    if known:  # from an earlier state than the sheet's
+        export_lexicon(home, tmp_path / "earlier.csv")
+        import_file(other, tmp_path / "earlier.csv")
+    home.update("2", parents=[])
+    home.update("1", parents=["2"], status=status)
+    export_lexicon(home, sheet := tmp_path / "sheet.csv")
+    write_rows(sheet, [row.values | (cell if row.values["id"] == "1" else {}) for row in list(read_rows(sheet))])
+    for lexicon in home, other:
+        assert import_file(lexicon, sheet).errors == 0
+    assert outcome_of(other) == outcome_of(home)
+    assert [sense.text_by for sense in other] == ["person", "source", "source"]
+    dog = other["1"]
+    if status == "accepted":
+        assert (dog.status, dog.kdml) == ("edited", before)
+    elif "definition" in cell:
+        assert dog.kdml not in ("", before) and dog in other.queue()
+    assert import_file(other, sheet).changes == []
+
+
+@pytest.mark.parametrize("name", ["a.ttl", "a.owx", "a.obo", "a.xml", "a.txt", "a.jsonl"])
+def test_a_definition_corrected_in_any_export_gets_a_fresh_tree_in_another_lexicon(name, write, tmp_path):
+    grow(home := Lexicon(None), write(PETS))
+    export_lexicon(home, path := tmp_path / name)
+    import_file(other := Lexicon(None), write(path.read_text("utf-8").replace("an animal that barks", VEHICLE), name))
+    assert [found[:-1] for found in outcome_of(other)[1:]] == [found[:-1] for found in outcome_of(home)[1:]]
+    assert other["1"].text_by == "person" and other["1"].kdml not in ("", home["1"].kdml)

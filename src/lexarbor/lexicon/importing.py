@@ -42,7 +42,7 @@ def import_file(
 def import_records(lexicon: Lexicon, file: Incoming, *, dry_run: bool = False) -> Outcome:
     outcome = Outcome(file.rows)
     if dry_run:
-        changes = lexicon.redrafted(Merge(lexicon, file, outcome).changes)
+        changes = Merge(lexicon, file, outcome).redrafted()
     else:
         changes = merge_file(lexicon, file, run := Run("import", file.source.name), outcome)
         outcome.run = run.number
@@ -56,6 +56,6 @@ def import_records(lexicon: Lexicon, file: Incoming, *, dry_run: bool = False) -
 def merge_file(lexicon: Lexicon, file: Incoming, run: Run, outcome: Outcome) -> list[tuple[Sense | None, Sense]]:
     with lexicon.transaction():
         merge = Merge(lexicon, file, outcome)
-        lexicon.save(changes := lexicon.redrafted(merge.changes), run)
+        lexicon.save(changes := merge.redrafted(), run)
         merge.remember(merge.new, run)
     return changes

@@ -14,11 +14,11 @@ from lexarbor.lexicon.decisions import part, part_of, reworded
 from lexarbor.lexicon.formats import VOCABULARIES, records_of, vocabulary_format
 from lexarbor.lexicon.identity import Identity, Match
 from lexarbor.lexicon.incoming import GLOSSARY, TABLE, Incoming, Record
-from lexarbor.lexicon.languages import primary
+from lexarbor.lexicon.languages import primary, tag_among
 from lexarbor.lexicon.likeness import has_meaning, pieces
 from lexarbor.lexicon.linking import Linker, Parents, closing_cycles
 from lexarbor.lexicon.printed import PRINTED, see_from
-from lexarbor.lexicon.provenance import has_parents, has_tree
+from lexarbor.lexicon.provenance import as_retyped, has_parents, has_tree, retyped
 from lexarbor.lexicon.report import Outcome, other_texts, some
 from lexarbor.lexicon.runs import standing
 from lexarbor.lexicon.sense import APPROVED, Sense, tagged_texts
@@ -47,6 +47,8 @@ class Merge:
         self._linker = Linker(lexicon, identity, [record.row for record in (*file.records, *self._previous.values())])
         self._overruled: list[str] = []
         self._left_undefined: list[str] = []
+        self._outdated: dict[str, Sense] = {}
+        """For a record whose text was corrected in the file, the model that read the old one."""
         self.new: dict[str, Sense] = {}
         for match in identity.matches:
             try:
@@ -67,6 +69,12 @@ class Merge:
     def changes(self) -> list[tuple[Sense | None, Sense]]:
         pairs = ((self.identity.stored.get(id), new) for id, new in self.new.items())
         return [(old, new) for old, new in pairs if old != new]
+
+    def redrafted(self) -> list[tuple[Sense | None, Sense]]:
+        """`changes`, with a fresh tree where a corrected text has outdated a model's, here or in another lexicon."""
+        changes = self.changes
+        fresh = self.lexicon.redrafted([(old or self._outdated.get(new.id), new) for old, new in changes])
+        return [(old, new) for (old, _), (_, new) in zip(changes, fresh, strict=True)]
 
     def remember(self, ids: Iterable[str], run: Run) -> None:
         """Record the source, its file, and the ids that it has for these entries."""
@@ -118,7 +126,13 @@ class Merge:
             placing = {"parent_score": None, "parents_by": ""}
         elif record.stamp and not self._as_exported(record, parents):
             placing |= {"parent_score": None, "parents_by": "person"}
-        return replace(sense, id=match.id, source=self.source.name, **placing)
+        sense = replace(sense, id=match.id, source=self.source.name, **placing)
+        # Only a table is sure to give back an entry's words and part of speech.
+        fields = record.values if self.file.source.format == TABLE else ["definition"] * bool(sense.definition)
+        if record.stamp and (corrected := retyped(record.stamp, sense, fields)):
+            self._outdated[sense.id] = Sense(sense.id, model=sense.model)
+            return as_retyped(sense, corrected)
+        return sense
 
     def _added(self, match: Match) -> Sense:
         record = match.record
@@ -150,7 +164,7 @@ class Merge:
         if was:
             values = {name: value for name, value in values.items() if value != was.get(name)}
         if self.concepts:
-            values = _retagged(values, record.sense, match.base or old)
+            values = _as_tagged_here(values, record.sense, match.base or old)
         if match.base:
             return self._corrected(record, old, match.base, values)
         return self._restated(match, old, values, parents)
@@ -173,6 +187,8 @@ class Merge:
     def _restated(self, match: Match, old: Sense, values: dict[str, Any], parents: Parents | None) -> Sense:
         """With a record that comes from no known state of the entry."""
         record, given = match.record, self._given(match, parents)
+        if match.id in self._outdated and not given.kdml:
+            values = {name: value for name, value in values.items() if name != "kdml"}
         if match.by_content and not record.stamp:
             values = _additions(values, self.identity.versions(old.id, undone=False))
         by_hand = self.file.source.format == TABLE and not record.stamp
@@ -180,7 +196,11 @@ class Merge:
         may_be_old = by_hand or record.exported or match.by_content or "person" in (old.text_by, old.tree_by)
         earlier = self._earlier(old) if may_be_old else []
         update = updating.typed if by_hand else updating.restated
-        return updating.with_extra(update(old, given, values, earlier), self._new_cells(old, given))
+        new = update(old, given, values, earlier)
+        # An empty cell says nothing, unless a person has put the entry at the top.
+        if record.stamp and parents == () and given.parents_by == "person" != old.parents_by:
+            new = replace(new, **part(given, "parents"))
+        return updating.with_extra(new, self._new_cells(old, given))
 
     def _new_cells(self, old: Sense, given: Sense) -> dict[str, Any]:
         """Of the row's own columns. A file that still has a cell which a sheet has corrected is only old."""
@@ -281,16 +301,17 @@ def _additions(values: dict[str, Any], versions: list[Sense]) -> dict[str, Any]:
     return news
 
 
-def _retagged(values: dict[str, Any], given: Sense, entry: Sense) -> dict[str, Any]:
+def _as_tagged_here(values: dict[str, Any], given: Sense, entry: Sense) -> dict[str, Any]:
     """An export tags texts as its vocabulary does: the entry's `en` may come back as `en-GB`, or untagged."""
-
-    def language(name: str, sense: Sense) -> tuple[str, str]:
-        kind, _, tag = name.partition("@")
-        return kind, primary(tag or sense.language)
-
-    theirs, ours = tagged_texts(given), tagged_texts(entry)
-    spare = {language(name, entry): name for name in ours if name not in theirs}
-    names = {name: spare.pop(language(name, given), name) for name in theirs if name not in ours}
+    names: dict[str, str] = {}
+    for kind, theirs, ours in (
+        ("word", given.labels, entry.labels),
+        ("definition", given.definitions, entry.definitions),
+    ):
+        for tag in (tag for tag in ours if tag not in theirs):
+            spare = [other for other in theirs if other not in ours and f"{kind}@{other}" not in names]
+            if (found := tag_among(primary(tag or entry.language), spare, untagged=given.language)) in spare:
+                names[f"{kind}@{found}"] = f"{kind}@{tag}"
     return {names.get(name, name): value for name, value in values.items()}
 
 

@@ -1,19 +1,23 @@
 """What an export says of an entry besides its content, so that no one's work is later taken for another's.
 
-A stamp is three digests: of the entry's state, which finds that state in the history, and of the tree and the parents
-as they were written, which tell any lexicon whether a person has corrected them in the file.
+A stamp is a row of digests. That of the entry's state finds that state in the history. Those of the tree, the parents
+and the texts, as they were written, tell any lexicon whether a person has corrected them in the file.
 """
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from lexarbor.lexicon.decisions import NO_TREE
+from lexarbor.lexicon.checks import clean_text, clean_words
+from lexarbor.lexicon.decisions import NO_TREE, reworded
 from lexarbor.lexicon.languages import UNDETERMINED
 from lexarbor.lexicon.sense import APPROVED, AUTHORS, SETTLED, Sense
 
 _STATE, _TREE, _PARENTS = slice(0, 11), slice(11, 17), slice(17, 23)
+_TEXTS = {"definition": slice(23, 29), "words": slice(29, 35), "pos": slice(35, 37)}
+_LENGTH = 37
 _json = json.JSONEncoder(sort_keys=True).encode
 
 
@@ -31,10 +35,17 @@ def _parents(ids: Iterable[str]) -> str:
     return _digest("\n".join(sorted(ids)), 3)
 
 
+def _text(name: str, value: str | tuple[str, ...]) -> str:
+    """Of what every format keeps, which is neither the order of words nor the kind of space."""
+    parts = clean_text(value).split() if isinstance(value, str) else sorted(clean_words(value))
+    return _digest("\n".join(parts), (_TEXTS[name].stop - _TEXTS[name].start) // 2)
+
+
 def stamp_of(sense: Sense, written: Sense | None = None) -> str:
     """`written` is the entry as the file has it, where that differs."""
     written = written or sense
-    return _state(sense) + _digest(written.kdml, 3) + _parents(written.parents)
+    texts = "".join(_text(name, written.value(name)) for name in _TEXTS)
+    return _state(sense) + _digest(written.kdml, 3) + _parents(written.parents) + texts
 
 
 def is_stamp_of(stamp: str, sense: Sense) -> bool:
@@ -49,9 +60,27 @@ def has_parents(stamp: str, ids: Iterable[str]) -> bool:
     return stamp[_PARENTS] == _parents(ids)
 
 
+def retyped(stamp: str, sense: Sense, fields: Collection[str]) -> set[str]:
+    """Those of `fields` that are texts, and are no longer as they were written."""
+    # A vocabulary's tags may change which of several definitions is shown.
+    forms = {name: [sense.value(name)] for name in _TEXTS} | {
+        "definition": [sense.definition, *sense.definitions.values()]
+    }
+    return {
+        name for name in _TEXTS if name in fields and all(_text(name, x) != stamp[_TEXTS[name]] for x in forms[name])
+    }
+
+
+def as_retyped(sense: Sense, fields: Collection[str]) -> Sense:
+    """As `decided` leaves an entry whose texts a person has changed, where the old ones are not known."""
+    if sense.status in APPROVED and (sense.kdml or "definition" in fields):
+        sense = replace(sense, status="edited" if sense.kdml else "predicted")
+    return reworded(Sense(sense.id, kdml=sense.kdml), sense, "person")
+
+
 def clean_stamp(text: str) -> str:
     """Anything else in a column of that name is no stamp."""
-    return text if len(text) == _PARENTS.stop and text.startswith("s") and text.isalnum() else ""
+    return text if len(text) == _LENGTH and text.startswith("s") and text.isalnum() else ""
 
 
 def decided_by(sense: Sense) -> str:
