@@ -1,0 +1,126 @@
+"""`build` and `attach` on the development data, beside rules that need no model.
+
+    LEXARBOR_DATA=DIR python benchmarks/hierarchy_taxonomies.py [MODEL ...] [--folds 5]
+
+With no MODEL it scores the bundled one. The data are Bansal et al.'s development trees and `taxonomies/dev`.
+"""
+
+import argparse
+import re
+from functools import cache
+
+import numpy as np
+
+from lexarbor.cli.common import print_table
+from lexarbor.corpora import hypernymy, taxonomies
+from lexarbor.corpora.hypernymy import Gold
+from lexarbor.corpora.wordnet import wordnet
+from lexarbor.datasets import dataset_dir
+from lexarbor.hierarchy import Taxonomy, Term, build, load
+from lexarbor.hierarchy.graph import parents_of
+from lexarbor.hierarchy.metrics import ancestor_scores, overlap
+from lexarbor.hierarchy.terms import gloss, spelling
+
+FOLDS, BINS, LONGEST_NAME = 5, 10, 8
+
+
+@cache
+def bansal() -> dict[str, list[Gold]]:
+    trees = hypernymy.bansal(dataset_dir("bansal"), "dev")
+    return {"terms": trees, "definitions": hypernymy.with_glosses(trees, wordnet(None))}
+
+
+@cache
+def real(name: str) -> Gold:
+    entries = taxonomies.taxonomy(name)
+    terms = {entry.id: Term(entry.words[0], entry.definition, entry.id) for entry in entries}
+    return Gold(list(terms.values()), [(terms[e.id], terms[parent]) for e in entries for parent in e.parents])
+
+
+def by_rule(terms, pool):
+    """The term of `pool` that the definition names first, or else the longest one that ends this term."""
+
+    def words(text):
+        return tuple(re.findall(r"\w+", text))
+
+    names = {words(spelling(term.name)): term for term in pool}
+    for term in terms:
+        name, text = words(spelling(term.name)), words(gloss(spelling(term.name), term.definition))
+        named = (text[i : i + size] for i in range(len(text)) for size in range(LONGEST_NAME, 0, -1))
+        phrases = (*named, *(name[i:] for i in range(1, len(name))))
+        yield next((names[phrase] for phrase in phrases if phrase in names and phrase != name), None)
+
+
+def held_out_leaves(gold, folds):
+    """Each fifth of the leaves in turn, with the edges and terms that remain."""
+    leaves = sorted({child for child, _ in gold.edges} - {parent for _, parent in gold.edges})
+    order = np.random.default_rng(0).permutation(len(leaves))
+    for fold in range(folds):
+        new = dict.fromkeys(leaves[i] for i in order[fold::FOLDS])
+        yield list(new), [edge for edge in gold.edges if edge[0] not in new], [t for t in gold.terms if t not in new]
+
+
+def attach_accuracy(gold, folds, choose):
+    parents = parents_of(gold.edges)
+    hits = [
+        parent in parents[term]
+        for new, edges, old in held_out_leaves(gold, folds)
+        for term, parent in zip(new, choose(new, edges, old), strict=True)
+    ]
+    return 100 * float(np.mean(hits))
+
+
+def calibration_gap(scores, right):
+    """The gap between score and precision in each of ten bins, as a mean over edges."""
+    bins = (np.array(scores) * BINS).astype(int).clip(max=BINS - 1)
+    return float(np.abs(np.bincount(bins, np.subtract(scores, right))).sum() / len(scores))
+
+
+def bansal_scores(scorer):
+    def f1(gold, tree):
+        edges = build(gold.terms, tree=tree, scorer=scorer).edges
+        return 100 * ancestor_scores([(edge.child, edge.parent) for edge in edges], gold.edges).f1
+
+    return [float(np.mean([f1(gold, tree) for gold in golds])) for golds in bansal().values() for tree in (False, True)]
+
+
+def build_scores(scorer, gold):
+    """F1 of direct edges, and the calibration gap in points."""
+    found = {(edge.child, edge.parent): edge.score for edge in build(gold.terms, scorer=scorer).edges}
+    true = set(gold.edges)
+    gap = calibration_gap(list(found.values()), [pair in true for pair in found])
+    return 100 * overlap(set(found), true).f1, 100 * gap
+
+
+def attach_score(scorer, gold, folds):
+    def choose(new, edges, old):
+        return [place.parent for place in Taxonomy(edges, old, scorer).attach(new)]
+
+    return attach_accuracy(gold, folds, choose)
+
+
+def report(scorers, folds=FOLDS):
+    golds = [real(name) for name in taxonomies.DEVELOPMENT]
+    header = ["Bansal dev, ancestor F1", "terms", "terms, --tree", "definitions", "definitions, --tree"]
+    print_table(header, [[name, *bansal_scores(scorer)] for name, scorer in scorers.items()], digits=1)
+    ruled = [zip(gold.terms, by_rule(gold.terms, gold.terms), strict=True) for gold in golds]
+    f1s = [100 * overlap({e for e in edges if e[1]}, set(g.edges)).f1 for edges, g in zip(ruled, golds, strict=True)]
+    rows = {
+        "build F1, rule": f1s,
+        "attach accuracy, rule": [attach_accuracy(g, folds, lambda new, _, old: by_rule(new, old)) for g in golds],
+    }
+    for name, scorer in scorers.items():
+        rows[f"build F1, {name}"], rows[f"build gap, {name}"] = zip(
+            *(build_scores(scorer, g) for g in golds), strict=True
+        )
+        rows[f"attach accuracy, {name}"] = [attach_score(scorer, gold, folds) for gold in golds]
+    table = [[name, *values, float(np.mean(values))] for name, values in sorted(rows.items())]
+    print_table(["taxonomies/dev", *taxonomies.DEVELOPMENT, "mean"], table, digits=1)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=["bundled"], metavar="MODEL")
+    parser.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS, help="fifths to attach")
+    options = parser.parse_args()
+    report({name: load(None if name == "bundled" else name) for name in options.models}, options.folds)
