@@ -1,8 +1,8 @@
 """The lists of terms on which the rankers are trained."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,8 @@ from lexarbor.hierarchy.training.pairs import Pair, PairSampler
 from lexarbor.hierarchy.training.rankers import DEFINED, Exercise, domain, exercise
 from lexarbor.terms import Term
 from recipes.chinese_graphs import CLASSES
+
+COPIED = 0.25
 
 
 def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
@@ -27,6 +29,10 @@ class ListSampler(PairSampler):
     defined: tuple[float, ...] = DEFINED
     strays: float = 0
     """Terms from anywhere that are added to a list, for each of its own."""
+    twins: tuple[float, ...] = (0, 0, 0, 0.04, 0.1)
+    """In each list, one of these shares of the concepts come again under another name."""
+    paraphrases: Mapping[str, list[str]] = field(default_factory=dict)
+    """Another dictionary's definitions, by key."""
 
     @cached_property
     def anywhere(self) -> list[str]:
@@ -43,8 +49,17 @@ class ListSampler(PairSampler):
 
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
         keys = keys + [self.pick(self.anywhere) for _ in range(self.rng.poisson(self.strays * len(keys)))]
+        share, forget = self.pick(self.twins), self.pick(self.forgets)
+        twins = {
+            key: self._redefined(key) for key in keys if self.rng.random() < share * (1 + (key in self.paraphrases))
+        }
         if len(set(keys)) > 1:
-            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.pick(self.forgets), self.defined)
+            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, forget, self.defined, twins)
+
+    def _redefined(self, key: str) -> str:
+        """Mostly in other words, or not at all; now and then copied."""
+        copied = self.rng.random() < COPIED
+        return self.graph.nodes[key].gloss if copied else str(self.pick(self.paraphrases.get(key, [""])))
 
     def subtrees(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
         """Mostly one subtree; else a few lines of one, or several with stray terms, as in a mixed glossary."""
@@ -75,6 +90,30 @@ class ListSampler(PairSampler):
             leaves = [keys[i] for i in self.rng.permutation(len(keys))[: self.pick([10, 40, 150, 300])]]
             strays = [self.pick(self.new) for _ in range(self.pick([0, 0, 1, len(leaves) // 10]))]
             yield from self._exercise(domain(self.graph, root, leaves, self.rng) + strays)
+
+    def gapped(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
+        """The terms of a few subjects, less their top classes and many others: most glossaries lack most parents."""
+        for _ in range(count):
+            keys, size, classes = [], self.pick([15, 40, 100, 200]), self.rng.uniform(0.2, 0.9)
+            for _ in range(self.rng.integers(1, 5)):
+                below = [key for key in self.graph.subtree(self.pick(roots))[1:] if not key.startswith("wiki:")]
+                leaves = min(1, size / (1 + len(below)))
+                keys += [
+                    k
+                    for k in below
+                    if self.rng.random() < (classes * leaves**0.5 if self.graph.children[k] else leaves)
+                ]
+            yield from self._exercise(keys)
+
+    def sections(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
+        """Several subtrees of one ontology, each whole, as long lists are."""
+        by_source = parents_of((root.partition(":")[0], root) for root in roots)
+        for _ in range(count):
+            own, keys, size = self.pick(list(by_source.values())), dict[str, None](), self.pick([150, 400, 1000])
+            for i in self.rng.permutation(len(own)):
+                keys |= dict.fromkeys(self.graph.subtree(own[i])[: 2 * size] if len(keys) < size else ())
+            above = {key: None for root in own if root in keys for key in self.graph.ancestors(root)}
+            yield from self._exercise([*keys, *above])
 
     def _descend(self, key: str, stop: float) -> str:
         """A random walk down from `key`, which prefers large branches and ends at each step with the chance `stop`."""

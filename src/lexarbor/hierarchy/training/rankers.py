@@ -36,6 +36,8 @@ class Exercise:
     """(N, N): whether the column is the row's nearest ancestor in the list."""
     barred: np.ndarray
     """(N, N): pairs that evaluation uses."""
+    synonyms: np.ndarray
+    """(N, N): whether the two are names of one concept."""
     weight: np.ndarray
 
     def nodes(self, scorer: NeuralScorer, rows: np.ndarray) -> Nodes:
@@ -50,28 +52,35 @@ def exercise(
     rng: np.random.Generator,
     forget: float = 0,
     shares_defined: Sequence[float] = DEFINED,
+    twins: Mapping[str, str] | None = None,
 ) -> Exercise:
     """`keys` under one of their names each, with all, none or some of their definitions.
 
-    The share `forget` of the terms that are not new lose their table entries all the same.
+    The share `forget` of the terms that are not new lose their table entries all the same. A key of `twins` is listed
+    again under another name, with the definition that `twins` gives.
     """
-    keys = list(dict.fromkeys(keys))
-    nodes, synonyms, defined = (
-        [graph.nodes[key] for key in keys],
-        rng.choice([0, 0.5]),
-        rng.choice(shares_defined),
-    )
-    names = [node.words[rng.integers(len(node.words)) * (rng.random() < synonyms)] for node in nodes]
+    keys, rarer_names, defined = list(dict.fromkeys(keys)), rng.choice([0, 0.5]), rng.choice(shares_defined)
+    nodes = [graph.nodes[key] for key in keys]
+    names = [node.words[rng.integers(len(node.words)) * (rng.random() < rarer_names)] for node in nodes]
     terms = [node.term(name, rng.random() < defined) for name, node in zip(names, nodes, strict=True)]
+    for key, definition in (twins or {}).items():
+        if others := [word for word in graph.nodes[key].words if word not in names]:
+            keys.append(key)
+            names.append(others[rng.integers(len(others))])
+            terms.append(
+                Term(names[-1], definition if rng.random() < defined else "", language=graph.nodes[key].language)
+            )
     steps = graph.distances(keys)
     nearest = (steps > 0) & (steps == np.where(steps > 0, steps, 999).min(1, keepdims=True))
     barred = np.zeros_like(nearest)
     for i, name in enumerate(names):
         if partners := leakage.partners.get(name):
             barred[i] = [other in partners for other in names]
+    concept = np.unique(keys, return_inverse=True)[1]
     new = np.array([is_new(*pair) for pair in zip(keys, names, strict=True)])
     hidden = new | (rng.random(len(keys)) < forget)
-    return Exercise(terms, hidden, nearest, barred, np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT))
+    weight = np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT)
+    return Exercise(terms, hidden, nearest, barred, concept[:, None] == concept, weight)
 
 
 def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Generator) -> list[str]:
