@@ -67,3 +67,15 @@ def test_a_saved_model_takes_its_encoder_along(weights, tmp_path):
 def test_a_term_in_a_language_that_it_lacks_is_left_unplaced(weights):
     built = hierarchy.build(["dog", "animal", "собака"], tree=True, scorer=hierarchy.load(weights / "hierarchy"))
     assert [term.name for term in built.unplaced] == ["собака"]
+
+
+def test_grow_keeps_the_trees_of_entries_that_only_the_hierarchy_cannot_read(weights, tmp_path, caplog):
+    (glossary := tmp_path / "terms.csv").write_text(GLOSSARY + "动物,,,会活动的生物\n猫,,,一种捕鼠的动物\n", "utf-8")
+    options = {"hierarchy_model": weights / "hierarchy", "tree": True}
+    lexicon = Lexicon(None)
+    assert not grow(lexicon, glossary, **options).errors
+    assert all(sense.kdml for sense in lexicon)
+    linked = {lexicon[id].name for sense in lexicon for parent in sense.parents for id in (sense.id, parent)}
+    assert linked == {"animal", "dog", "puppy", "kennel"}
+    grow(lexicon, glossary, **options)
+    assert caplog.text.count("no parent for 动物, 猫") == caplog.text.count("no parent for") == 1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lexarbor.cli.changes import Language
 from lexarbor.cli.common import (
     STDOUT,
     Column,
@@ -74,6 +75,7 @@ def _certain(thesaurus: Path | None, categories: Path | None, files: Inputs) -> 
 def score(
     input: Input,
     output: Output = STDOUT,
+    language: Language = "",
     thesaurus: Certain = None,
     categories: Categories = None,
     model: Model = None,
@@ -84,7 +86,7 @@ def score(
 ) -> None:
     """Say whether each hyponym is a kind of its hypernym.
 
-    Columns: hyponym, hypernym, and optionally hyponym_definition, hypernym_definition. Adds score and is_a.
+    Columns: hyponym, hypernym, and optionally hyponym_definition, hypernym_definition, language. Adds score and is_a.
     """
     from lexarbor.hierarchy.files import score_file
 
@@ -93,6 +95,7 @@ def score(
         summary = score_file(
             files.file(input),
             output,
+            language=language,
             model=model,
             thesaurus=_certain(thesaurus, categories, files),
             threads=threads,
@@ -112,6 +115,7 @@ def build(
     ] = False,
     svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw the hierarchy here.")] = None,
     lines: Annotated[int, typer.Option(min=0, metavar="N", help="Lines to draw when the output is a file.")] = 200,
+    language: Language = "",
     thesaurus: Certain = None,
     categories: Categories = None,
     model: Model = None,
@@ -121,7 +125,7 @@ def build(
 ) -> None:
     """Arrange terms in an is-a hierarchy.
 
-    Columns: term, and optionally id, definition, group. Writes a row for each direct edge: child, parent, score.
+    Columns: term, and optionally id, definition, group, language. Writes a row a direct edge: child, parent, score.
     """
     from lexarbor.hierarchy.drawing import as_text
     from lexarbor.hierarchy.files import build_file
@@ -132,6 +136,7 @@ def build(
             files.file(input),
             output,
             tree=tree,
+            language=language,
             svg=svg,
             model=model,
             thesaurus=_certain(thesaurus, categories, files),
@@ -158,7 +163,10 @@ def attach(
     definitions: Definitions = None,
     top: Annotated[int, typer.Option(min=1, metavar="K", help="Candidates to list for each term.")] = 5,
     language: Annotated[
-        str, typer.Option(metavar="TAG", help="Which of a vocabulary's languages to read.", show_default=False)
+        str,
+        typer.Option(
+            metavar="TAG", help="Of terms that state none; of a vocabulary, the one to read.", show_default=False
+        ),
     ] = "",
     model: Model = None,
     threads: Threads = None,
@@ -168,7 +176,7 @@ def attach(
 ) -> None:
     """Find each new term's parent in a taxonomy.
 
-    Columns: term, and optionally definition, group. Adds parent (empty if nothing fits), score and candidates.
+    Columns: term, and optionally definition, group, language. Adds parent (empty if none fits), score and candidates.
     """
     from lexarbor.hierarchy.files import attach_file
     from lexarbor.lexicon.taxonomies import read_taxonomy
@@ -181,6 +189,7 @@ def attach(
             files.file(taxonomy),
             definitions=files.optional(definitions),
             count=top,
+            language=language,
             model=model,
             threads=threads,
             scheduler=scheduler,

@@ -1,5 +1,6 @@
 """Placing new terms in a taxonomy."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -7,15 +8,18 @@ import numpy as np
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import ancestors, check_acyclic, parents_of
+from lexarbor.hierarchy.languages import in_language
 from lexarbor.hierarchy.loading import as_scorer
 from lexarbor.hierarchy.model import same
 from lexarbor.hierarchy.protocol import PairScorer
 from lexarbor.hierarchy.retrieval import top
-from lexarbor.hierarchy.terms import Term, as_term, in_place, spelling
+from lexarbor.hierarchy.terms import Term, around_errors, as_term, in_place, spelling, split_errors
 from lexarbor.records.cells import is_missing
 
 TERMS_AT_ONCE, PARENTS_AT_ONCE = 2048, 256
 """These bound memory. A would-be parent is scored against the whole taxonomy."""
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Placement:
 class Taxonomy:
     """(child, parent) edges, ready to take new terms. `alone` adds terms that are in no edge.
 
-    With `learn`, the model first learns how the edges' authors choose parents.
+    With `learn`, the model first learns how the edges' authors choose parents. `language` is that of the terms, old and
+    new, which name none. A term in a language that the model cannot read is no one's parent.
     """
 
     def __init__(
@@ -40,26 +45,38 @@ class Taxonomy:
         alone: Iterable[Term | str] = (),
         scorer: PairScorer | None = None,
         learn: bool = True,
+        language: str = "",
     ) -> None:
         given = [(as_term(child), as_term("" if is_missing(parent) else parent)) for child, parent in edges]
         alone = [*alone, *(child for child, parent in given if not parent.name)]  # as `hierarchy build` lists them
         pairs = sorted({(child, parent) for child, parent in given if parent.name})
         check_acyclic(pairs, lambda term: term.name)
-        self.terms = sorted({term for pair in pairs for term in pair}.union(map(as_term, alone)))
-        if not self.terms:
+        terms = in_language(sorted({term for pair in pairs for term in pair}.union(map(as_term, alone))), language)
+        if not terms:
             raise DataError("the taxonomy has no terms")
+        self._scorer, self._language = as_scorer(scorer), language
+        self.terms, unread = split_errors(terms, self._scorer.identify(terms))
+        for term, error in list(unread.items())[:1]:
+            if 2 * len(unread) > len(terms):
+                raise DataError(f"the taxonomy cannot be read. For {term.name!r}, {error}")
+            log.warning("%s of the taxonomy's terms are left out. For %r, %s", f"{len(unread):,}", term.name, error)
         place = {term: i for i, term in enumerate(self.terms)}
-        self.edges = [(place[child], place[parent]) for child, parent in pairs]
+        self.edges = [(place[child], place[parent]) for child, parent in pairs if child in place and parent in place]
         self._named = parents_of((spelling(term.name), i) for i, term in enumerate(self.terms))
         self._children = parents_of((parent, child) for child, parent in self.edges)
-        self._attacher = as_scorer(scorer).attacher(self.terms, self.edges, learn)
+        self._attacher = self._scorer.attacher(self.terms, self.edges, learn)
 
     def attach(self, terms: Sequence[Term | str], count: int = 5) -> list[Placement]:
-        """A place for each term, with `count` candidates. No term's place depends on the other new terms.
+        """A place for each term, with `count` candidates. The other new terms bear only on a term's language.
 
-        A value that is no text, such as an empty pandas cell, gets a `DataError` in its place.
+        A term gets a `DataError` in its place if the model cannot read its language, or if it is no text.
         """
-        return in_place(terms, as_term, lambda new: self._attach(new, count))
+
+        def placed(new: list[Term]) -> list[Placement | DataError]:
+            found = self._scorer.identify(in_language(new, self._language), self.terms)
+            return around_errors(found, lambda readable: self._attach(readable, count))
+
+        return in_place(terms, as_term, placed)
 
     def _attach(self, new: list[Term], count: int) -> list[Placement]:
         placements = []
@@ -93,8 +110,9 @@ def attach(
     terms: Sequence[Term | str],
     taxonomy: Iterable[tuple[Term | str, Term | str]],
     *,
+    language: str = "",
     scorer: PairScorer | None = None,
     count: int = 5,
 ) -> list[Placement]:
     """A parent for each of `terms` among the (child, parent) edges of `taxonomy`."""
-    return Taxonomy(taxonomy, scorer=scorer).attach(terms, count)
+    return Taxonomy(taxonomy, scorer=scorer, language=language).attach(terms, count)

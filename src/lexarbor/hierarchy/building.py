@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import reduction
+from lexarbor.hierarchy.languages import in_language
 from lexarbor.hierarchy.loading import as_scorer
 from lexarbor.hierarchy.protocol import CERTAIN, PairScorer
-from lexarbor.hierarchy.terms import Edge, Term, as_term, spelling
+from lexarbor.hierarchy.terms import Edge, Term, as_term, spelling, split_errors
 from lexarbor.hierarchy.thesaurus import Thesaurus
 
 MOST_TERMS = 1_000_000
@@ -21,29 +21,31 @@ class Hierarchy:
     """Direct edges, sorted. They form no cycle, and none follows from the others."""
     unplaced: list[Term]
     """The terms that are in no edge."""
+    unread: dict[Term, DataError] = field(default_factory=dict, compare=False)
+    """Those of them whose language the model cannot read."""
 
 
 def build(
     terms: Iterable[Term | str],
     *,
     tree: bool = False,
+    language: str = "",
     scorer: PairScorer | None = None,
     thesaurus: Thesaurus | None = None,
 ) -> Hierarchy:
     """Arrange `terms` by is-a, whatever their order. With `tree`, all but one have exactly one parent.
 
-    What `thesaurus` says of two of the terms is taken as certain. Terms in a script that the model cannot read
-    are left unplaced.
+    What `thesaurus` says of two of the terms is taken as certain. `language` is that of the terms which name none,
+    and by default is found from the list. Terms in a language that the model cannot read are left unplaced.
     """
-    model, everything = as_scorer(scorer), sorted(set(map(as_term, terms)))
+    given = sorted(map(as_term, terms), key=lambda term: term.language, reverse=True)  # of repeats, a tagged one stays
+    model, everything = as_scorer(scorer), in_language(sorted(set(given)), language)
     if len(everything) > MOST_TERMS:
         raise DataError(f"a hierarchy has at most {MOST_TERMS:,} terms; split the list with a group column")
     # Terms that read the same, such as Dog and dog, would split their children. One stands for all.
-    twins = defaultdict(list)
-    for term in everything:
-        with suppress(DataError):
-            model.check(term)
-            twins[spelling(term.name), spelling(term.definition)].append(term)
+    twins, (readable, unread) = defaultdict(list), split_errors(everything, model.identify(everything))
+    for term in readable:
+        twins[spelling(term.name), spelling(term.definition)].append(term)
     sets = [twins[key] for key in sorted(twins)]
     nodes = [first for first, *_ in sets]
     certain = dict.fromkeys(reduction(thesaurus.edges_among(nodes)), CERTAIN) if thesaurus else {}
@@ -54,4 +56,4 @@ def build(
         edges += [Edge(twin, nodes[root], 0.0) for root in roots for twin in sets[root][1:]]
     placed = {term for edge in edges for term in (edge.child, edge.parent)}
     edges.sort(key=lambda edge: (edge.child, edge.parent))
-    return Hierarchy(edges, [term for term in everything if term not in placed])
+    return Hierarchy(edges, [term for term in everything if term not in placed], unread)

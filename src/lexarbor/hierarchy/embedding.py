@@ -9,11 +9,12 @@ import numpy as np
 
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
+from lexarbor.hierarchy.languages import with_languages
 from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.terms import meaning
 from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
 from lexarbor.models import Memory, fingerprint, load_graph
 from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
-from lexarbor.reading.printed import senses_of
 from lexarbor.reading.routing import Routing
 from lexarbor.reading.texts import encoder_text
 from lexarbor.terms import Term, spelling
@@ -33,8 +34,8 @@ class Embedder:
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         self.folder, self.config, self.threads = folder, config, threads
         self.memory: Memory | None = None
-        self.overheard: dict[str, np.ndarray] = {}
-        self._routing = Routing.of({"languages": []} | config)
+        self.overheard: dict[tuple[str, str], np.ndarray] = {}
+        self._routing = Routing.of(config)
         self._encoder, self._head = cache(self._load_encoder), cache(lambda name: load_graph(folder / f"{name}.onnx"))
         self._fingerprint = cache(lambda name: fingerprint(*self._graph_files(name)))
         self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
@@ -57,23 +58,18 @@ class Embedder:
             found |= {f"{name}/{path.name}": path for path in encoder_files(self._encoder_folder(name))}
         return found
 
+    def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
+        return with_languages(terms, self._routing, around)
+
     def text(self, term: Term) -> tuple[str, str]:
         """The encoder that reads `term`, and what it reads. One in an unreadable language is read all the same."""
-        definition, pos = _meaning(term)
+        definition, pos = meaning(term)
         try:
-            encoder = self._encoder_for(term, definition)
+            encoder = self._routing.encoder(definition, term.name, term.language)
         except DataError:
             encoder = self._routing.encoders[-1]
         words = [word.replace("_", " ") for word in (term.name, *term.synonyms)]
         return encoder, encoder_text(definition, words, pos, encoder)
-
-    def check(self, term: Term) -> None:
-        """Raise a `DataError` if no encoder reads the language of `term`."""
-        self._encoder_for(term, _meaning(term)[0])
-
-    def _encoder_for(self, term: Term, definition: str) -> str:
-        wordless = not (definition or any(map(str.isalpha, term.name)))  # such as 007
-        return self._routing.encoder(definition, term.name, term.language or "en" * wordless)
 
     def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
         name = encoder.name
@@ -82,13 +78,14 @@ class Embedder:
             and encoder == self._encoder_folder(name)
             and states.shape[1] <= self.max_tokens
         ):
-            self.overheard.update(zip(texts, self._head(name)(states=states)[0].astype(np.float16), strict=True))
+            vectors = self._head(name)(states=states)[0].astype(np.float16)
+            self.overheard.update(zip(((name, text) for text in texts), vectors, strict=True))
 
     def encode(self, texts: Sequence[str], encoder: str) -> np.ndarray:
         def read(rows: list[int]) -> np.ndarray:
-            unheard = [texts[row] for row in rows if texts[row] not in self.overheard]
+            unheard = [texts[row] for row in rows if (encoder, texts[row]) not in self.overheard]
             vectors = dict(zip(unheard, self._read(unheard, encoder), strict=True)) if unheard else {}
-            return np.array([vectors.get(texts[row], self.overheard.get(texts[row])) for row in rows])
+            return np.array([vectors.get(texts[row], self.overheard.get((encoder, texts[row]))) for row in rows])
 
         return self.memory(self._fingerprint(encoder), texts, read) if self.memory else self._read(texts, encoder)
 
@@ -125,11 +122,3 @@ class Embedder:
             places, found = find(self.own["keys"], word_keys(names))
             vectors[found] = unit(vectors[found] + self.own["extra"][places[found]])
         return vectors, known
-
-
-def _meaning(term: Term) -> tuple[str, str]:
-    """The definition of the term's first sense, if it has words, and that sense's part of speech."""
-    for sense in senses_of(term.definition, term.name, term.pos)[:1] if term.definition else ():
-        if any(map(str.isalpha, sense.definition)):
-            return sense.definition, sense.pos
-    return "", term.pos

@@ -13,6 +13,7 @@ from lexarbor.hierarchy.attaching import Placement, Taxonomy
 from lexarbor.hierarchy.building import Hierarchy, build
 from lexarbor.hierarchy.drawing import as_svg
 from lexarbor.hierarchy.graph import parents_of
+from lexarbor.hierarchy.languages import in_language
 from lexarbor.hierarchy.loading import load
 from lexarbor.hierarchy.protocol import IS_A, Scorer, TermPair
 from lexarbor.hierarchy.scoring import score
@@ -23,6 +24,7 @@ from lexarbor.models import model_for_workers
 from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
 
 DIGITS = 4
+PAIR_COLUMNS = ("hyponym_definition", "hypernym_definition", "language")
 
 Progress = Callable[[int], object] | None
 log = logging.getLogger(__name__)
@@ -32,31 +34,24 @@ def _pair(row: Row) -> TermPair:
     return term_of(row, "hyponym", "hyponym_definition"), term_of(row, "hypernym", "hypernym_definition")
 
 
-def _unreadable(scorer: Scorer, *terms: Term) -> DataError | None:
-    try:
-        for term in terms:
-            scorer.check(term)
-    except DataError as error:
-        return error
-    return None
-
-
 def _pair_scoring(
-    model: str | None, threads: int | None, thesaurus: Thesaurus | None
+    model: str | None, threads: int | None, thesaurus: Thesaurus | None, language: str
 ) -> Callable[[list[TermPair]], list[Result]]:
     scorer = load(model, threads)
 
     def answer(pairs: list[TermPair]) -> list[Result]:
         results: list[Result] = []
         listed = score(pairs, scorer=thesaurus) if thesaurus else [None] * len(pairs)
-        for pair, value, certain in zip(pairs, score(pairs, scorer=scorer), listed, strict=True):
+        for value, certain in zip(score(pairs, language=language, scorer=scorer), listed, strict=True):
             if certain:
                 results.append({"score": 1.0, "is_a": True})
             elif value is None:
                 results.append(DataError("this model has no vector for one of the two terms"))
+            elif isinstance(value, DataError):
+                results.append(value)
             else:
                 value = round(value, DIGITS)
-                results.append(_unreadable(scorer, *pair) or {"score": value, "is_a": value >= IS_A})
+                results.append({"score": value, "is_a": value >= IS_A})
         return results
 
     return answer
@@ -66,6 +61,7 @@ def score_file(
     input: StrPath,
     output: StrPath,
     *,
+    language: str = "",
     model: str | None = None,
     thesaurus: Thesaurus | None = None,
     threads: int | None = None,
@@ -79,10 +75,10 @@ def score_file(
         input,
         output,
         _pair,
-        partial(_pair_scoring, model_for_workers(model) if scheduler else model, threads, thesaurus),
+        partial(_pair_scoring, model_for_workers(model) if scheduler else model, threads, thesaurus, language),
         adds=["score", "is_a"],
         required=["hyponym", "hypernym"],
-        optional=["hyponym_definition", "hypernym_definition"],
+        optional=PAIR_COLUMNS,
         encoding=encoding,
         also_reads=also_reads,
         scheduler=scheduler,
@@ -91,34 +87,35 @@ def score_file(
     )
 
 
-def _read_groups(
-    input: StrPath, encoding: str | None, scorer: Scorer, summary: Summary
-) -> tuple[dict[str, set[Term]], list[dict[str, Any]]]:
-    """Each group's terms, and an output row for each input row that gives none."""
-    groups: dict[str, set[Term]] = defaultdict(set)
+def read_lists(
+    input: StrPath, encoding: str | None, language: str, scorer: Scorer, summary: Summary
+) -> tuple[dict[str, set[Term]], list[tuple[Row, str]]]:
+    """Each group's terms, with their languages, and the error of each row that gives none."""
+    listed: dict[str, list[tuple[Row, Term]]] = defaultdict(list)
     by_id: dict[tuple[str, str], Term] = {}
     failed = []
-    for row in read_rows(input, ["term"], ["id", "definition", "group"], encoding=encoding):
+    for row in read_rows(input, ["term"], ["id", "definition", "group", "language"], encoding=encoding):
         summary.rows += 1
         try:
             term, group = term_of(row, "term", "definition", "id"), row.text("group")
-            if error := _unreadable(scorer, term):
-                raise error
             if term.id and by_id.setdefault((group, term.id), term) != term:
                 raise DataError(f"the id {term.id} is also that of another term, {by_id[group, term.id].name!r}")
-            groups[group].add(term)
+            listed[group].append((row, term))
         except DataError as error:
-            cells = {
-                "child": row.values.get("term"),
-                "child_id": row.values.get("id"),
-                "group": row.values.get("group"),
-            }
-            failed.append(cells | {"error": summary.fail(row.error(error))})
+            failed.append((row, summary.fail(row.error(error))))
     if not summary.rows:
         raise DataError(f"{input}: has no terms")
-    for terms in groups.values():  # a bare repeat of a defined term is no second sense
-        terms -= {Term(term.name) for term in terms if term.definition and not term.id}
-    return dict(sorted(groups.items())), failed
+    groups = {}
+    for group, rows in sorted(listed.items()):
+        rows.sort(key=lambda item: (item[1], not item[1].language, item[1].language))  # their order changes nothing
+        found = scorer.identify(in_language([term for _, term in rows], language))
+        for (row, _), item in zip(rows, found, strict=True):
+            if isinstance(item, DataError):
+                failed.append((row, summary.fail(row.error(item))))
+        if terms := {item for item in found if not isinstance(item, DataError)}:
+            # A bare repeat of a defined term is no second sense.
+            groups[group] = terms - {Term(term.name) for term in terms if term.definition and not term.id}
+    return groups, failed
 
 
 def _edge_rows(group: str, hierarchy: Hierarchy) -> Iterator[dict[str, Any]]:
@@ -139,6 +136,7 @@ def build_file(
     output: StrPath,
     *,
     tree: bool = False,
+    language: str = "",
     svg: StrPath | None = None,
     model: str | None = None,
     thesaurus: Thesaurus | None = None,
@@ -149,7 +147,7 @@ def build_file(
 ) -> tuple[dict[str, Hierarchy], Summary]:
     """Write a row for each direct edge, and one with an empty `parent` for each term that is in none."""
     scorer, summary, inputs = load(model, threads), Summary(), [input, *also_reads]
-    groups, failed = _read_groups(input, encoding, scorer, summary)
+    groups, failed = read_lists(input, encoding, language, scorer, summary)
     if svg and not str(svg).lower().endswith(".svg"):
         raise UsageError(f"{svg}: the picture's name must end in .svg")
     columns = ["child", "parent", "score"]
@@ -168,8 +166,9 @@ def build_file(
                 write({column: row[column] for column in columns})
             if progress:
                 progress(len(terms))
-        for row in failed:
-            write({column: row.get(column) for column in (*columns, "error")})
+        for source, error in failed:
+            cells = {"child": "term", "child_id": "id", "group": "group"}
+            write({column: source.values.get(cells.get(column, "")) for column in columns} | {"error": error})
         if picture:
             picture.write(as_svg(built))
     if lone := [term.name for hierarchy in built.values() for term in hierarchy.unplaced]:
@@ -196,8 +195,7 @@ def read_taxonomy(path: StrPath, texts: Definitions, encoding: str | None = None
 def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, bool]:
     """Rows of `hyponym`, `hypernym` and `is_a`, as `score` writes them."""
     labelled: dict[TermPair, bool] = {}
-    optional = ["hyponym_definition", "hypernym_definition"]
-    for row in read_rows(path, ["hyponym", "hypernym", "is_a"], optional, encoding=encoding):
+    for row in read_rows(path, ["hyponym", "hypernym", "is_a"], PAIR_COLUMNS, encoding=encoding):
         if (label := LABELS.get(row.require("is_a").lower())) is None:
             raise row.error("is_a must be true or false (or 1 or 0, yes or no)")
         if labelled.setdefault(_pair(row), label) != label:
@@ -206,17 +204,24 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, 
 
 
 def _attaching(
-    groups: dict[str, Edges], count: int, model: str | None, threads: int | None
+    groups: dict[str, Edges], count: int, language: str, model: str | None, threads: int | None
 ) -> Callable[[list[tuple[str, Term]]], list[Result]]:
     scorer = load(model, threads)
-    taxonomy = cache(lambda group: Taxonomy(*groups[group], scorer))
+    taxonomy = cache(lambda group: Taxonomy(*groups[group], scorer, language=language))
     with_ids = any(term.id for part in groups.values() for term in part.terms)
 
     def answer(items: list[tuple[str, Term]]) -> list[Result]:
         results: dict[int, Result] = {}
         for group, rows in parents_of((group, row) for row, (group, _) in enumerate(items)).items():
-            for row, place in zip(rows, taxonomy(group).attach([items[row][1] for row in rows], count), strict=True):
-                results[row] = _unreadable(scorer, items[row][1]) or _placement_cells(place, with_ids)
+            try:
+                places = taxonomy(group).attach([items[row][1] for row in rows], count)
+            except DataError as error:  # one group's language is no reason to lose the others
+                if not group:
+                    raise
+                results |= dict.fromkeys(rows, error)
+                continue
+            for row, place in zip(rows, places, strict=True):
+                results[row] = place if isinstance(place, DataError) else _placement_cells(place, with_ids)
         if lost := sum(isinstance(result, dict) and not result["parent"] for result in results.values()):
             log.info("nothing in the taxonomy fits %s of the terms: their parent is left empty", f"{lost:,}")
         return [results[row] for row in range(len(items))]
@@ -238,6 +243,7 @@ def attach_file(
     *,
     definitions: StrPath | None = None,
     count: int = 5,
+    language: str = "",
     model: str | None = None,
     threads: int | None = None,
     encoding: str | None = None,
@@ -269,13 +275,13 @@ def attach_file(
             if group:
                 raise DataError(f"{taxonomy} has no group {group!r} (it has {listed})")
             raise DataError(f"no group, and the groups of {taxonomy} ({listed}) cannot be taken as one: {clash}")
-        return group if named else "", Term(term.name, term.definition or texts.of(term, group))
+        return group if named else "", texts.given_to(term, group)
 
     return process_rows(
         input,
         output,
         parse,
-        partial(_attaching, groups, count, model_for_workers(model) if scheduler else model, threads),
+        partial(_attaching, groups, count, language, model_for_workers(model) if scheduler else model, threads),
         adds=[
             "parent",
             "score",
@@ -284,7 +290,7 @@ def attach_file(
             *["parent_id"] * any(parent.id for part in groups.values() for _, parent in part.edges),
         ],
         required=["term"],
-        optional=["definition", "group"],
+        optional=["definition", "group", "language"],
         encoding=encoding,
         also_reads=[taxonomy, definitions],
         scheduler=scheduler,

@@ -1,6 +1,7 @@
 """How a model folder of format 1 reads terms. It has encoders of its own, for English and Chinese."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,18 @@ GUESSES = "en.guesses"
 """Its table for English words that were in no training graph."""
 
 
+def _unknown_script(name: str) -> DataError | None:
+    """Its encoders read the name even beside a definition. Names such as 007 and α-helix pass."""
+    if any(map(str.isalpha, name)) and not (re.search("[A-Za-z]", name) or has_han(name) or script_of(name)):
+        return DataError(f"{name[:60]!r} is in a script that the model cannot read (it reads English and Chinese)")
+    return None
+
+
 class Format1Embedder(Embedder):
     max_tokens = 40
+
+    def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
+        super().__init__(folder, config | {"languages": ["en", "zh"]}, threads)
 
     def _load_encoder(self, name: str) -> Encoder:
         return Encoder(load_tokenizer(self.folder / f"{name}.json"))
@@ -36,11 +47,9 @@ class Format1Embedder(Embedder):
         chinese = has_han(name) or len(meaning.encode()) > 2 * len(meaning)
         return "zh" if chinese else "en", f"{name}: {meaning}" if meaning else name
 
-    def check(self, term: Term) -> None:
-        """Names such as 007 and α-helix pass."""
-        name = term.name
-        if any(map(str.isalpha, name)) and not (re.search("[A-Za-z]", name) or has_han(name) or script_of(name)):
-            raise DataError(f"{name[:60]!r} is in a script that the model cannot read (it reads English and Chinese)")
+    def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
+        found = super().identify(terms, around)
+        return [_unknown_script(term.name) or item for term, item in zip(terms, found, strict=True)]
 
     def _refine(self, vectors: np.ndarray, names: list[str], share: np.ndarray, shown: np.ndarray, encoder: str) -> Any:
         known = self._table(encoder).add_to(vectors, names, share * shown)

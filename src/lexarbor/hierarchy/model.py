@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import decode_graph, decode_tree
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import RankingAttacher
@@ -41,8 +42,8 @@ class NeuralScorer:
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
 
-    def check(self, term: Term) -> None:
-        self.embedder.check(term)
+    def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
+        return self.embedder.identify(terms, around)
 
     def remembering(self, memory: Memory) -> Self:
         scorer = copy(self)

@@ -30,8 +30,9 @@ class PairwiseScorer:
         """(terms, K): the positions in `terms` of each one's likely hypernyms."""
         raise DataError(f"this scorer names no candidates, so it takes at most {ALL_PAIRS} terms a hierarchy")
 
-    def check(self, term: Term) -> None:
+    def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
         """An unknown term is no error here: its pairs score NaN."""
+        return list(terms)
 
     def remembering(self, memory: Memory) -> Self:
         return self

@@ -7,6 +7,7 @@ from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
 
+from lexarbor.errors import DataError
 from lexarbor.hierarchy.networks import MASKED, softmax
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import Memory
@@ -34,8 +35,11 @@ class PairScorer(Protocol):
 class Scorer(PairScorer, Protocol):
     """What `load` returns. `pairwise.py` makes one from any `PairScorer`."""
 
-    def check(self, term: Term) -> None:
-        """Raise a `DataError` if the method cannot read `term`."""
+    def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
+        """Each term with its language named, or a `DataError` if the method cannot read that language.
+
+        The terms are judged as one list. Where they leave doubt, the identified terms `around` them decide.
+        """
 
     def remembering(self, memory: Memory) -> Self:
         """This scorer, encoding only the texts whose vectors `memory` lacks."""

@@ -1,6 +1,7 @@
 """Terms, definitions and taxonomies from rows."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from lexarbor.errors import DataError
@@ -8,18 +9,23 @@ from lexarbor.hierarchy.graph import check_acyclic
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import Term, spelling
 from lexarbor.hierarchy.thesaurus import edge_rows
+from lexarbor.reading.languages import named_language
 from lexarbor.records import Row, StrPath
 
 LONGEST_TERM = 500
 
 
 def term_of(row: Row, name: str, definition: str, key: str = "") -> Term:
-    """The term in a row's columns of these names."""
+    """The term in a row's columns of these names, in the row's `language`."""
     if len(text := row.require(name)) > LONGEST_TERM:
         raise row.error(f"{name} is longer than {LONGEST_TERM} characters")
     if not spelling(text):
         raise row.error(f"{name} has no letters")
-    return Term(text, row.text(definition), row.text(key) if key else "")
+    try:
+        language = named_language(row.text("language"))
+    except DataError as error:
+        raise row.error(error) from None
+    return Term(text, row.text(definition), row.text(key) if key else "", language)
 
 
 class Definitions:
@@ -40,6 +46,10 @@ class Definitions:
         found = (self._texts.get((place, name, id)) for id in (term.id, "") for place in groups)
         return next(filter(None, found), "")
 
+    def given_to(self, term: Term, group: str) -> Term:
+        """`term`, with a definition from here if it lacks one."""
+        return replace(term, definition=term.definition or self.of(term, group))
+
 
 class Edges(NamedTuple):
     edges: list[TermPair]
@@ -52,7 +62,7 @@ class Edges(NamedTuple):
 
     def defined(self, texts: Definitions, group: str) -> "Edges":
         """With a definition from `texts` for each term that lacks one."""
-        full = {term: Term(term.name, term.definition or texts.of(term, group), term.id) for term in self.terms}
+        full = {term: texts.given_to(term, group) for term in self.terms}
         return Edges([(full[child], full[parent]) for child, parent in self.edges], [full[term] for term in self.alone])
 
     @classmethod
@@ -77,11 +87,12 @@ def read_groups(path: StrPath, texts: Definitions, encoding: str | None = None) 
 
     def node(row: Row, side: str, group: str) -> Term:
         term = term_of(row, side, f"{side}_definition", f"{side}_id")
-        defined = Term(term.name, term.definition or texts.of(term, group), term.id)
-        return nodes.setdefault((group, spelling(term.name), term.id, term.definition), defined)
+        return nodes.setdefault((group, spelling(term.name), term.id, term.definition), texts.given_to(term, group))
 
     groups: dict[str, Edges] = {}
-    for row in edge_rows(path, ["child_id", "parent_id", "child_definition", "parent_definition"], encoding):
+    for row in edge_rows(
+        path, ["child_id", "parent_id", "child_definition", "parent_definition", "language"], encoding
+    ):
         part = groups.setdefault(group := row.text("group"), Edges([], []))
         if row.text("parent"):
             part.edges.append((node(row, "child", group), node(row, "parent", group)))

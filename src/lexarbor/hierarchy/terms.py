@@ -1,11 +1,12 @@
 """Edges, and the form in which terms are read."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
+from lexarbor.reading.printed import senses_of
 from lexarbor.terms import Term, spelling
 
 T = TypeVar("T")
@@ -37,8 +38,27 @@ def in_place(items: Iterable[Any], parse: Callable[[Any], T], work: Callable[[li
             parsed.append(parse(item))
         except DataError as error:
             parsed.append(error)
-    results = iter(work([item for item in parsed if not isinstance(item, DataError)]))
-    return [item if isinstance(item, DataError) else next(results) for item in parsed]
+    return around_errors(parsed, work)
+
+
+def around_errors(items: Sequence[T | DataError], work: Callable[[list[T]], Sequence[R]]) -> list[R | DataError]:
+    """`work` on the items that are no errors. The errors keep their places."""
+    results = iter(work([item for item in items if not isinstance(item, DataError)]))
+    return [item if isinstance(item, DataError) else next(results) for item in items]
+
+
+def split_errors(terms: Sequence[Term], found: Sequence[Term | DataError]) -> tuple[list[Term], dict[Term, DataError]]:
+    """The terms in `found`, and the error of each of `terms` that has one there."""
+    errors = {term: item for term, item in zip(terms, found, strict=True) if isinstance(item, DataError)}
+    return [item for item in found if not isinstance(item, DataError)], errors
+
+
+def meaning(term: Term) -> tuple[str, str]:
+    """The definition of the term's first sense, if it has words, and that sense's part of speech."""
+    for sense in senses_of(term.definition, term.name, term.pos)[:1] if term.definition else ():
+        if any(map(str.isalpha, sense.definition)):
+            return sense.definition, sense.pos
+    return "", term.pos
 
 
 def gloss(name: str, definition: str) -> str:

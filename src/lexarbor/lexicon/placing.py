@@ -1,16 +1,20 @@
 """Giving entries their parents, around those that people and sources have chosen."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from lexarbor import hierarchy
+from lexarbor.errors import DataError
 from lexarbor.hierarchy.protocol import Scorer
+from lexarbor.hierarchy.terms import Term, split_errors
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.drafting import term_of
 from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.guiding import tree_guide
 from lexarbor.lexicon.printed import PRINTED, referent_of
+from lexarbor.lexicon.report import some
 from lexarbor.lexicon.sense import Sense, closes_cycle
 from lexarbor.lexicon.store import Run
 
@@ -22,6 +26,8 @@ TO_NEW_PARENT = 0.5
 
 CHOSEN_SHARE = 0.5
 """Of the links, how many must be people's or a source's for their habits to be learned. Its own guesses have none."""
+
+log = logging.getLogger(__name__)
 
 Link = tuple[float, str, str]
 """(score, child, parent)"""
@@ -55,10 +61,21 @@ def place(
         if any(sense.id in waiting for sense in group)
     ]
     proposals, done, total = [], 0, sum(map(len, groups))
+    unread: dict[Term, DataError] = {}
     for group in groups:
         progress(done, total)
-        proposals.append(_Group(lexicon, group, waiting, scorer()).propose(tree))
+        given = list(map(term_of, group))
+        terms, errors = split_errors(given, scorer().identify(given))
+        lost = {term: error for term, error in errors.items() if term.id in waiting}
+        if any(term.id in waiting for term in terms):
+            proposals.append(_Group(lexicon, terms, seen, waiting, scorer()).propose(tree))
+        # They wait no longer, so that they are named once. `refresh` tries them again.
+        proposals.append(Proposal(arranged={term.id for term in lost}))
+        unread |= lost
         done += len(group)
+    for term, error in list(unread.items())[:1]:
+        names = some([term.name for term in unread])
+        log.warning("no parent for %s, which the hierarchy model cannot read. For %r, %s", names, term.name, error)
     with lexicon.transaction():
         _save(lexicon, run, seen, proposals)
     progress(total, total)
@@ -120,10 +137,11 @@ def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
 class _Group:
     """One hierarchy, in which some entries are new."""
 
-    def __init__(self, lexicon: Lexicon, senses: list[Sense], waiting: Collection[str], scorer: Scorer) -> None:
+    def __init__(
+        self, lexicon: Lexicon, terms: list[Term], senses: dict[str, Sense], waiting: Collection[str], scorer: Scorer
+    ) -> None:
         self.lexicon, self.scorer = lexicon, scorer
-        self.senses = {sense.id: sense for sense in senses}
-        self.terms = {sense.id: term_of(sense) for sense in senses}
+        self.senses, self.terms = {term.id: senses[term.id] for term in terms}, {term.id: term for term in terms}
         self.new = [id for id in self.senses if id in waiting]
         self.old = {id: sense for id, sense in self.senses.items() if id not in waiting}
 

@@ -7,6 +7,7 @@ from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term
 from lexarbor.hierarchy.tables import Edges
 from lexarbor.lexicon.core import Lexicon
+from lexarbor.lexicon.drafting import term_of
 from lexarbor.lexicon.formats import is_vocabulary
 from lexarbor.lexicon.importing import import_file
 from lexarbor.records import StrPath
@@ -24,7 +25,10 @@ def read_taxonomy(path: StrPath, language: str = "") -> dict[str, Edges] | None:
         senses = [sense for sense in lexicon if sense.is_candidate]
     if not senses:
         raise DataError(f"{path}: has no terms")
-    terms = {sense.id: (sense.group, Term(sense.name, sense.definition, sense.id)) for sense in senses}
+    terms = {
+        sense.id: (sense.group, Term(sense.name, sense.definition, sense.id, term_of(sense).language))
+        for sense in senses
+    }
     groups: dict[str, Edges] = defaultdict(lambda: Edges([], []))
     for sense in senses:
         group, term = terms[sense.id]

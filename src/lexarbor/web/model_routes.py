@@ -50,12 +50,17 @@ def model_routes(workspace: Workspace) -> APIRouter:
         from lexarbor import hierarchy
         from lexarbor.hierarchy.terms import Term
 
-        pairs = [(Term(p.hyponym, p.hyponym_definition), Term(p.hypernym, p.hypernym_definition)) for p in body.pairs]
-        scorer = workspace.scorer
-        for pair in pairs:
-            for term in pair:
-                scorer.check(term)
-        scores = hierarchy.score(pairs, scorer=scorer)
+        pairs = [
+            (
+                Term(p.hyponym, p.hyponym_definition, language=p.language),
+                Term(p.hypernym, p.hypernym_definition, language=p.language),
+            )
+            for p in body.pairs
+        ]
+        scores = hierarchy.score(pairs, scorer=workspace.scorer)
+        for score in scores:
+            if isinstance(score, DataError):
+                raise score
         return [ScoredPair(score=score, is_a=None if score is None else score >= 0.5) for score in scores]
 
     @router.get("/vocabulary")

@@ -108,6 +108,7 @@ class Pair(Strict):
     hypernym: Text = Field(min_length=1, examples=["person"])
     hyponym_definition: Text = ""
     hypernym_definition: Text = ""
+    language: Text = Field("", description="A BCP 47 tag. By default it is found from all the pairs together.")
 
 
 class Pairs(Strict):
