@@ -40,6 +40,7 @@ def rows(path):
         ([DOG, "Tier"], ["de", "de"]),
         ([CAT, DOG, Term("pet", "an animal that people keep for company"), "animal"], ["en", "de", "en", "en"]),
         (["Quercus robur", "Quercus alba", "Pinus sylvestris", "Acer rubrum", "tree"], ["en"] * 5),
+        (["mycosis", "candidiasis", "dermatomycosis", "keratomycosis", "favus", "tinea cruris", "kerion"], ["en"] * 7),
         (["dog", "狗", "собака", "007"], ["en", "zh", "ru", "en"]),
         (["動物", "ねこ", "犬", "ライオン"], ["ja"] * 4),
         ([Term("Gift", language="de-AT"), "gift"], ["de", "en"]),

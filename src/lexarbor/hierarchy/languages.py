@@ -18,6 +18,8 @@ LATIN, HAN, KANA, NO_LETTERS = "en", "zh", "kana", ""
 SAMPLED_DEFINITIONS, SAMPLED_NAMES = 40, 400
 FEWEST_DEFINITIONS = 3
 """With fewer, in a list that is mostly bare, the names decide."""
+ACCENTED = 2
+"""With fewer accented names, each half of a list must look foreign too: medical English passes for Romanian."""
 KANA_SHARE = 0.25
 """Where this many terms have kana for each that has Han characters alone, those are Japanese too."""
 
@@ -100,7 +102,8 @@ def _of_names(names: Sequence[str], script: str, readable: Collection[str]) -> s
     if script == HAN:
         return ""
     found = _likeliest(", ".join(names), readable)
-    if script != LATIN or found in WIDELY_WRITTEN:
+    if script != LATIN or (found in WIDELY_WRITTEN and sum(not name.isascii() for name in names) >= ACCENTED):
         return found
     halves = (", ".join(names[start::2] or names) for start in (0, 1))
-    return "" if found in ("en", "la") or any(_likeliest(half, readable) == "en" for half in halves) else found
+    doubted = found in ("en", "la") or any(_likeliest(half, readable) in ("en", "la") for half in halves)
+    return "" if doubted else found
