@@ -1,5 +1,6 @@
 """OWL/XML. The OWL API 5.1.20, which Protégé is built on, saved one ontology as both files of `fixtures/owlapi`."""
 
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -141,14 +142,24 @@ def test_a_thesaurus_keeps_the_kinds_of_its_properties(write, tmp_path):
 <Declaration><DataProperty abbreviatedIRI="skos:prefLabel"/></Declaration>
 <ClassAssertion><Class abbreviatedIRI="skos:Concept"/><NamedIndividual IRI="#c1"/></ClassAssertion>""")
     vocabulary = read(text, skos)
-    revised = vocabulary.revised([pug := Concept(V + "c2", {"en": ("pug",)}, parents=(V + "c1",))])
+    revised = vocabulary.revised([pug := Concept(V + "c2", {"en": ("pug",)}, parents=(V + "c1",), kdml="{dog}")])
     assert read(revised, skos).concepts[1] == pug
     added = [line[1:-1] for line in revised.decode().removeprefix(text[:-13]).split() if line.endswith("Assertion>")]
-    assert added[::2] == ["ClassAssertion", "DataPropertyAssertion", "ObjectPropertyAssertion"]
+    assert added[::2] == ["ClassAssertion", "DataPropertyAssertion", "ObjectPropertyAssertion", "DataPropertyAssertion"]
+    declared = ['ObjectProperty abbreviatedIRI="skos:broader"', 'Datatype IRI="urn:lexarbor:vocabulary:KDML"']
+    assert all(f"<Declaration><{entity}/>" in re.sub(r">\s+<", "><", revised.decode()) for entity in declared)
 
     import_file(lexicon := Lexicon(None), write(text, "thesaurus.owl"))
     export_lexicon(lexicon, tmp_path / "out.owl")
     assert (tmp_path / "out.owl").read_text(encoding="utf-8") == text
+
+
+def test_a_new_thesaurus_has_the_syntax_that_its_name_says(lexicon, tmp_path):
+    for name in "a.owx", "a.ttl":
+        export_lexicon(lexicon, tmp_path / name, "skos")
+    content = (tmp_path / "a.owx").read_bytes()
+    assert b"<ClassAssertion>" in content
+    assert read(content, skos).concepts == read((tmp_path / "a.ttl").read_bytes(), skos).concepts
 
 
 @pytest.mark.parametrize("name", ["zoo.owx", "zoo.owl", "zoo.owl.xml"])

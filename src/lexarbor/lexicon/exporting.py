@@ -127,7 +127,8 @@ def _write_new(
             hownet.write(file, senses)
         return len(senses)
     concepts = [concept_of(s, provenance_of(every[s.id], s)) for s in _lifted(senses, every, left_out)]
-    suffix = format_of(path) if format_of(path) in VOCABULARIES[format] else EXTENSIONS[format]
+    syntaxes = VOCABULARIES[format] + VOCABULARIES["owl"] * (format == "skos")
+    suffix = format_of(path) if format_of(path) in syntaxes else EXTENSIONS[format]
     write_bytes(path, vocabulary_format(format).write(concepts, header, suffix), [lexicon.path])
     return len(concepts)
 

@@ -189,6 +189,15 @@ class Translation:
         return self._node(OWL + "Restriction", **facts)
 
 
+def usual_kind(triple: Triple) -> str:
+    """The kind of its property, where the file does not say. SKOS has some that are no annotations."""
+    _, predicate, value = triple
+    if predicate in (SKOS + "notation", XL + "literalForm"):
+        return "DataProperty"
+    link = isinstance(value, str) and predicate.startswith((SKOS, XL)) and predicate != SKOS + "definition"
+    return "ObjectProperty" if link else "AnnotationProperty"
+
+
 def axiom_of(triple: Triple, properties: Mapping[str, str]) -> Construct:
     """For a triple that needs no other to be understood. `properties` gives the kind of each that the ontology has."""
     subject, predicate, value = triple
@@ -203,7 +212,6 @@ def axiom_of(triple: Triple, properties: Mapping[str, str]) -> Construct:
         return Construct("ClassAssertion", [operand("Class", value), operand("NamedIndividual", subject)])
     if predicate == SUBCLASS:
         return Construct("SubClassOf", [operand("Class", subject), operand("Class", value)])
-    link = isinstance(value, str) and predicate.startswith((SKOS, XL)) and predicate != SKOS + "definition"
-    kind = properties.get(predicate, "ObjectProperty" if link else "AnnotationProperty")
+    kind = properties.get(predicate) or usual_kind(triple)
     name, ends = ("Annotation", "IRI") if kind == "AnnotationProperty" else (kind, "NamedIndividual")
     return Construct(f"{name}Assertion", [operand(kind, predicate), operand(ends, subject), operand(ends, value)])

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon.formats.ids import continue_ids
+from lexarbor.lexicon.formats.rdf.axioms import ENTITIES, usual_kind
 from lexarbor.lexicon.formats.rdf.graph import OWL_CLASSES
 from lexarbor.lexicon.formats.rdf.habits import HAS_TOP, IN_SCHEME, TOP_OF, Habits, obo_id
 from lexarbor.lexicon.formats.rdf.reading import (
@@ -58,8 +59,7 @@ class Revision:
             self._revise(concept)
         self.added = list(dict.fromkeys(self.added))
         self._name_labels()
-        if reading.profile is OWL_CLASSES:
-            self._declare()
+        self._declare()
         self._follow_axioms()
 
     def _revise(self, concept: Concept) -> None:
@@ -272,14 +272,19 @@ class Revision:
             self.added = [(names.get(s, s), p, names.get(o, o)) for s, p, o in self.added]
 
     def _declare(self) -> None:
-        """OWL 2 DL wants each annotation property declared. RDF Schema has no such thing."""
-        if OWL + "Class" in self.habits.kinds:
-            stated = [*self.added, *filter(None, self.changes.values())]
-            self.added += [
-                (name, TYPE, OWL + "AnnotationProperty")
-                for name in dict.fromkeys(triple[1] for triple in stated)
-                if not name.startswith((RDF, RDFS, OWL)) and not self.graph.about(name) and not self.graph.using(name)
-            ]
+        """OWL 2 DL wants each property declared. RDF Schema has no such thing, and most thesauri do without."""
+        graph, is_owl = self.graph, self.reading.profile is OWL_CLASSES
+        if not (OWL + "Class" in self.habits.kinds if is_owl else any(map(graph.about, self.habits.preferred))):
+            return
+        stated = [*self.added, *filter(None, self.changes.values())]
+        kinds = {triple[1]: usual_kind(triple) for triple in stated if not graph.using(triple[1])}
+        if any(isinstance(value, Literal) and value.datatype == KDML for _, _, value in stated):
+            kinds[KDML] = "Datatype"
+        self.added += [
+            (name, TYPE, ENTITIES[kind])
+            for name, kind in kinds.items()
+            if not name.startswith((RDF, RDFS, OWL)) and not graph.about(name)
+        ]
 
     def _follow_axioms(self) -> None:
         """An OWL axiom that annotates a statement restates it, and would bring back the old one."""
