@@ -37,6 +37,9 @@ class Guesser:
     def read(self, examples, *_):
         return examples
 
+    def identify(self, terms):
+        return list(terms)
+
     def remembering(self, _):
         return self
 
