@@ -10,7 +10,7 @@ import torch
 from tokenizers import Tokenizer
 
 from lexarbor.corpora import dictionaries
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.training.table import Vectors
 from lexarbor.reading.texts import encoder_text
 from lexarbor.terms import Term, spelling

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexarbor.hierarchy.roles import Roles, roles
+from lexarbor.hierarchy.networks import Roles, roles
 from lexarbor.hierarchy.training.loss import hierarchy_loss
 from lexarbor.neural.encoder import Trunk, mean_pool, pad, padding_bias
 from lexarbor.sememes.training.network import Network

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from lexarbor.hierarchy import Term
 from lexarbor.hierarchy.embedding import Embedder
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.training.concepts import Concepts, is_taxon
 from lexarbor.hierarchy.training.table import Senses, Vectors, sense_rank
 from lexarbor.hierarchy.word_tables import word_keys

@@ -21,8 +21,10 @@ class Hierarchy:
     """Direct edges, sorted. They form no cycle, and none follows from the others."""
     unplaced: list[Term]
     """The terms that are in no edge."""
+    synonyms: list[tuple[Term, Term, float]] = field(default_factory=list)
+    """Pairs that are likely two names of one thing, with that probability. No edge joins them."""
     unread: dict[Term, DataError] = field(default_factory=dict, compare=False)
-    """Those of them whose language the model cannot read."""
+    """The unplaced terms whose language the model cannot read."""
 
 
 def build(
@@ -49,11 +51,12 @@ def build(
     sets = [twins[key] for key in sorted(twins)]
     nodes = [first for first, *_ in sets]
     certain = dict.fromkeys(reduction(thesaurus.edges_among(nodes)), CERTAIN) if thesaurus else {}
-    found = model.arrange(nodes, tree, certain) if len(nodes) > 1 else {}
+    found, alike = model.arrange(nodes, tree, certain) if len(nodes) > 1 else ({}, {})
     edges = [Edge(child, nodes[j], min(1.0, found[i, j])) for i, j in reduction(found) for child in sets[i]]
     if tree:
         roots = set(range(len(nodes))) - {child for child, _ in found}
         edges += [Edge(twin, nodes[root], 0.0) for root in roots for twin in sets[root][1:]]
     placed = {term for edge in edges for term in (edge.child, edge.parent)}
     edges.sort(key=lambda edge: (edge.child, edge.parent))
-    return Hierarchy(edges, [term for term in everything if term not in placed], unread)
+    synonyms = [(nodes[i], nodes[j], value) for (i, j), value in sorted(alike.items())]
+    return Hierarchy(edges, [term for term in everything if term not in placed], synonyms, unread)

@@ -1,5 +1,7 @@
 """From each term's uncertain choice of parent to one acyclic graph."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lexarbor.hierarchy.graph import ROOT, best_parents, break_cycles
@@ -11,8 +13,10 @@ EXTRA_ROOT_COST = 1000.0
 """More than any edge costs, so that a tree gets as few roots as its candidates allow."""
 ROOT_COST = 0.7
 """A doubtful edge is quicker to correct than a missing one is to find, so having no parent counts for half."""
-LEAST_EDGE, LEAST_EDGE_IN_LARGE_GROUP, SECOND_PARENT = 0.2, 0.32, 0.33
+LEAST_EDGE = 0.2
 """The least probability of an edge that is kept, where no tree is asked for."""
+SECOND_PARENT, SYNONYM = 0.33, 0.5
+"""The least probability of a parent besides the best one, and of two terms that are reported as synonyms."""
 LEAST_OPTION = 1e-4
 """Less likely candidates only slow the search, unless a small tree may need them to be connected."""
 SMALL_GROUP, SAMPLES = 150, 96
@@ -88,7 +92,7 @@ def _forest(choices: Choices, tree: bool, least_risk: bool) -> Edges:
     if least_risk and 2 < len(parents) <= SMALL_GROUP:
         parents = _least_risk(choices, tree, parents)
     parents = _join(parents) if tree else parents
-    chance = (choices.probability * (choices.candidates == np.array(parents)[:, None])).sum(1).tolist()
+    chance = (choices.scores * (choices.candidates == np.array(parents)[:, None])).sum(1).tolist()
     return {(child, parent): chance[child] for child, parent in enumerate(parents) if parent != ROOT}
 
 
@@ -98,16 +102,40 @@ def decode_tree(choices: Choices, certain: Edges, least_risk: bool = True) -> Ed
     for child, parent in certain:
         probability[child] = 0
         candidates[child, 0], probability[child, 0] = parent, 1
-    edges = _forest(Choices(candidates, probability), tree=True, least_risk=least_risk and not certain)
+    edges = _forest(
+        replace(choices, candidates=candidates, probability=probability),
+        tree=True,
+        least_risk=least_risk and not certain,
+    )
     return edges | {pair: 1.0 for pair in certain if pair in edges}
 
 
-def decode_graph(choices: Choices, certain: Edges) -> Edges:
-    """An acyclic graph: the best forest without its weak edges, with likely second parents and the `certain` edges."""
-    least = LEAST_EDGE if len(choices.candidates) <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP
-    edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}
-    rows, slots = np.nonzero(choices.probability >= SECOND_PARENT)
+def _above(choices: Choices, values: np.ndarray, least: float) -> Edges:
+    rows, slots = np.nonzero(values >= least)
     pairs = zip(rows.tolist(), choices.candidates[rows, slots].tolist(), strict=True)
-    likely = dict(zip(pairs, choices.probability[rows, slots].tolist(), strict=True))
+    return dict(zip(pairs, values[rows, slots].tolist(), strict=True))
+
+
+def without_synonyms(choices: Choices, certain: Edges) -> tuple[Choices, Edges]:
+    """The pairs that are likely synonyms, seen from both sides, and the choices in which they are no parents."""
+    if choices.is_synonym is None:
+        return choices, {}
+    seen = _above(choices, choices.is_synonym, LEAST_OPTION * 100)
+    both = {(min(x, y), max(x, y)): (value + seen.get((y, x), 0)) / 2 for (x, y), value in seen.items()}
+    found = {
+        pair: value for pair, value in both.items() if value >= SYNONYM and not certain.keys() & {pair, pair[::-1]}
+    }
+    size, rows = len(choices.candidates), np.arange(len(choices.candidates))[:, None]
+    codes = np.minimum(rows, choices.candidates) * size + np.maximum(rows, choices.candidates)
+    kept = np.where(np.isin(codes, [x * size + y for x, y in found]), np.float32(LEAST_OPTION), np.float32(1))
+    probability = choices.probability * kept
+    probability /= (probability.sum(1) + choices.none)[:, None]
+    return Choices(choices.candidates, probability, choices.scores * kept), found
+
+
+def decode_graph(choices: Choices, certain: Edges, least: float = LEAST_EDGE) -> Edges:
+    """An acyclic graph: the best forest's edges of `least` probability, second parents and the `certain` edges."""
+    edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}
+    likely = _above(choices, choices.scores, SECOND_PARENT)
     kept = break_cycles(likely | dict.fromkeys(edges, CERTAIN))
     return break_cycles({pair: edges[pair] if pair in edges else likely[pair] for pair in kept} | certain)

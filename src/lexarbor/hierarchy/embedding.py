@@ -10,7 +10,7 @@ import numpy as np
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.languages import with_languages
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.terms import meaning
 from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
 from lexarbor.models import Memory, fingerprint, load_graph
@@ -87,7 +87,9 @@ class Embedder:
             vectors = dict(zip(unheard, self._read(unheard, encoder), strict=True)) if unheard else {}
             return np.array([vectors.get(texts[row], self.overheard.get((encoder, texts[row]))) for row in rows])
 
-        return self.memory(self._fingerprint(encoder), texts, read) if self.memory else self._read(texts, encoder)
+        if self.memory is None:
+            return self._read(texts, encoder)
+        return self.memory(self._fingerprint(encoder), texts, read)
 
     def _read(self, texts: Sequence[str], name: str) -> np.ndarray:
         encoder, head, limit = self._encoder(name), self._head(name), self.max_tokens

@@ -11,6 +11,7 @@ from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates, Structure, generality
 from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.terms import Term
+from lexarbor.hierarchy.usage import Usage
 
 NOTHING_FITS = 0.8
 """How sure the model must be that no term of the taxonomy is a parent, to say so."""
@@ -28,35 +29,36 @@ L2_PENALTY, ITERATIONS = 8.0, 40
 class IndexedTaxonomy:
     """A taxonomy, ready for retrieval. `edges` is (E, 2): the positions in `pool` of child and parent."""
 
-    def __init__(self, pool: Nodes, edges: np.ndarray) -> None:
+    def __init__(self, pool: Nodes, edges: np.ndarray, usage_type: type[Usage]) -> None:
         matrix = csr_array((np.ones(len(edges), np.float32), tuple(edges.T)), (len(pool), len(pool)))
-        self.pool, self.structure = pool, Structure.of(pool, matrix, general := generality(pool))
+        self.pool, self.edges, self.usage = pool, edges, usage_type(pool.wording)
+        self.structure = Structure.of(pool, matrix, general := generality(pool), self.usage)
         children, is_root = matrix.sum(0), matrix.sum(1) == 0
         self.index = index_of(pool, np.log1p(children) + general["share_below"] + ROOT_GENERALITY * is_root)
         self.parents = np.full(len(pool), -1)
         self.parents[edges[:, 0]] = edges[:, 1]
 
-    def candidates(self, queries: Nodes) -> tuple[Candidates, np.ndarray]:
-        """Each query's candidate parents, and the features of their places in the taxonomy."""
-        candidates = Candidates(queries, self.pool, self.index, self.parents)
-        return candidates, candidates.context(candidates.first_guess(), self.structure)
+    def candidates(self, queries: Nodes) -> tuple[Candidates, list[np.ndarray]]:
+        """Each query's candidate parents, and their features."""
+        candidates = Candidates(queries, self.pool, self.index, self.usage, self.parents)
+        return candidates, list(candidates.features(candidates.first_guess(), self.structure))
 
     def rank(self, queries: Nodes, weights: Arrays) -> tuple[Choices, np.ndarray]:
         """The ranker's choices, and the features in which the correction is linear."""
-        candidates, context = self.candidates(queries)
-        choices = candidates.rank(weights, context)
-        features = [candidates.pairs, context, _log_probability(choices)[..., None] / 2]
-        return choices, np.concatenate(features, 2, dtype=np.float32)
+        candidates, features = self.candidates(queries)
+        choices = candidates.rank(weights, features)
+        columns = [np.concatenate(features), _log_probability(choices)[..., None] / 2]
+        return choices, np.concatenate(columns, 2, dtype=np.float32)
 
 
 class RankingAttacher:
     """The neural scorer's `Attacher`. `read` encodes terms, and `weights` are those of its ranker."""
 
     def __init__(
-        self, read: Callable[[Sequence[Term]], Nodes], weights: Arrays, pool: Nodes, edges: np.ndarray, learn: bool
+        self, read: Callable[[Sequence[Term]], Nodes], weights: Arrays, taxonomy: IndexedTaxonomy, learn: bool
     ) -> None:
-        self.read, self.weights, self.taxonomy = read, weights, IndexedTaxonomy(pool, edges)
-        self.correction = fit_correction(pool, edges, weights) if learn else None
+        self.read, self.weights, self.taxonomy = read, weights, taxonomy
+        self.correction = fit_correction(taxonomy, weights) if learn else None
 
     def choose(self, terms: Sequence[Term]) -> Choices:
         choices, features = self.taxonomy.rank(self.read(terms), self.weights)
@@ -73,14 +75,16 @@ def _log_probability(choices: Choices) -> np.ndarray:
     return np.asarray(np.log(choices.probability.clip(min=1e-6)))
 
 
-def _held_out_leaves(pool: Nodes, edges: np.ndarray, weights: Arrays) -> Iterator[tuple[np.ndarray, ...]]:
+def _held_out_leaves(taxonomy: IndexedTaxonomy, weights: Arrays) -> Iterator[tuple[np.ndarray, ...]]:
     """For each leaf, ranked as if it were new: its candidates' features and log-probabilities, and which are right."""
+    pool, edges = taxonomy.pool, taxonomy.edges
     leaves = np.random.default_rng(0).permutation(np.setdiff1d(edges[:, 0], edges[:, 1]))
     folds = min(FOLDS, 1 + INDEXED_TERMS // len(pool))
     for fold in range(folds if len(leaves) >= FEWEST_LEAVES else 0):
         taken = leaves[fold::FOLDS][: FOLD_LEAVES * FOLDS // folds]
         kept = np.setdiff1d(np.arange(len(pool)), taken)
-        rest = IndexedTaxonomy(take(pool, kept), np.searchsorted(kept, edges[~np.isin(edges[:, 0], taken)]))
+        others = np.searchsorted(kept, edges[~np.isin(edges[:, 0], taken)])
+        rest = IndexedTaxonomy(take(pool, kept), others, type(taxonomy.usage))
         choices, features = rest.rank(take(pool, taken), weights)
         right = np.isin(taken[:, None] * len(pool) + kept[choices.candidates], edges @ [len(pool), 1])
         ranked = _log_probability(choices)
@@ -89,12 +93,12 @@ def _held_out_leaves(pool: Nodes, edges: np.ndarray, weights: Arrays) -> Iterato
                 yield features[row, slots], ranked[row, slots], right[row, slots]
 
 
-def fit_correction(pool: Nodes, edges: np.ndarray, weights: Arrays) -> np.ndarray | None:
+def fit_correction(taxonomy: IndexedTaxonomy, weights: Arrays) -> np.ndarray | None:
     """Feature weights that fit the ranker to how this taxonomy chooses parents: flat or deep, by name or by topic.
 
     It is a softmax regression on the taxonomy's own leaves, added to the ranker's log-probabilities.
     """
-    if not (rows := list(_held_out_leaves(pool, edges, weights))):
+    if not (rows := list(_held_out_leaves(taxonomy, weights))):
         return None
     from scipy.optimize import minimize
     from scipy.special import logsumexp

@@ -1,4 +1,4 @@
-"""How a model folder of format 1 reads terms. It has encoders of its own, for English and Chinese."""
+"""What is special to a model folder of format 1: encoders of its own, for English and Chinese, and fewer features."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,14 @@ from typing import Any
 import numpy as np
 
 from lexarbor.errors import DataError
+from lexarbor.hierarchy.decoding import LEAST_EDGE, SMALL_GROUP
 from lexarbor.hierarchy.embedding import Embedder
+from lexarbor.hierarchy.model import NeuralScorer
+from lexarbor.hierarchy.protocol import Choices
+from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.terms import gloss
+from lexarbor.hierarchy.usage import Features
+from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import load_tokenizer
 from lexarbor.reading.encoders import Encoder
 from lexarbor.terms import Term, spelling
@@ -17,6 +23,9 @@ from lexarbor.text import has_han, script_of
 
 GUESSES = "en.guesses"
 """Its table for English words that were in no training graph."""
+LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
+"""The pull towards a term's nearest topic, by the list's length. The lengths follow the sizes of the benchmarks."""
+LEAST_EDGE_IN_LARGE_GROUP = 0.32
 
 
 def _unknown_script(name: str) -> DataError | None:
@@ -56,3 +65,19 @@ class Format1Embedder(Embedder):
         if encoder == "en":
             self._table(GUESSES).add_to(vectors, names, share * ~known)
         return known
+
+
+class Format1Scorer(NeuralScorer):
+    embedder_type = Format1Embedder
+
+    def wording(self, terms: Sequence[Term]) -> Wording:
+        names = [spelling(term.name) for term in terms]
+        glosses = [term.definition and gloss(name, term.definition) for name, term in zip(names, terms, strict=True)]
+        return Wording.of(names, glosses, ["en"] * len(terms))
+
+    def ranked(self, candidates: Candidates, general: Features) -> Choices:
+        pull = np.interp(len(candidates.pool), LENGTHS, TOPIC_PULLS)
+        return super().ranked(candidates, general).tilted(pull * candidates.closeness)
+
+    def least_edge(self, terms: int) -> float:
+        return LEAST_EDGE if terms <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP

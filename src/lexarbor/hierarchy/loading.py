@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from lexarbor.hierarchy.format1 import Format1Scorer
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.pairwise import Pairwise
 from lexarbor.hierarchy.protocol import PairScorer, Scorer
@@ -30,5 +31,11 @@ def _bundled(threads: int | None) -> Scorer:
 
 
 def _open(folder: Path, threads: int | None) -> Scorer:
-    method = (config := read_config(folder, KIND)).get("method")
-    return NeuralScorer(folder, config, threads) if method == "neural" else open_model(method, folder)
+    return open_neural(folder, threads) or open_model(read_config(folder, KIND).get("method"), folder)
+
+
+def open_neural(folder: Path, threads: int | None = None) -> NeuralScorer | None:
+    """None if the model is of another method."""
+    if (config := read_config(folder, KIND)).get("method") != "neural":
+        return None
+    return (Format1Scorer if config["format"] == 1 else NeuralScorer)(folder, config, threads)

@@ -1,46 +1,50 @@
-"""The bundled scorer, and any model adapted from it."""
+"""The neural scorer. A list is read (`embedding`), each term gets candidate parents (`retrieval`), the candidates are
+ranked twice (`ranking`, `networks`), and the choices are made one graph (`decoding`).
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.decoding import decode_graph, decode_tree
+from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, without_synonyms
 from lexarbor.hierarchy.embedding import Embedder
-from lexarbor.hierarchy.expansion import RankingAttacher
-from lexarbor.hierarchy.format1 import Format1Embedder
+from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
 from lexarbor.hierarchy.networks import Arrays, expit, judge
-from lexarbor.hierarchy.nodes import Features, Nodes, pair_features
-from lexarbor.hierarchy.protocol import Attacher, Choices, Edges, Guide, TermPair
+from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
+from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Edges, Guide, TermPair
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
-from lexarbor.hierarchy.terms import Term, gloss, spelling
+from lexarbor.hierarchy.terms import Term, gloss, meaning, spelling
+from lexarbor.hierarchy.usage import Features, NoUsage, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
+from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import Memory
 
 ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
-# WordNet leaves many terms directly under a broad class, where people who arrange a long list file them under the
-# nearest topic. The pull towards that, by the list's length; in a very long list the nearest terms are siblings.
-# The lengths follow the sizes of the benchmarks.
-LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
 
 
 class NeuralScorer:
     """Reads terms and definitions. No term is out of its vocabulary."""
 
+    embedder_type = Embedder
+
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         self.folder = folder
         self.guide: Guide | None = None
-        self.embedder = (Format1Embedder if config["format"] == 1 else Embedder)(folder, config, threads)
+        self.embedder = self.embedder_type(folder, config, threads)
         self.weights: dict[str, Arrays] = {}
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
+        from_first_release = ROUNDS[0] in self.weights and "relations" not in self.weights[ROUNDS[0]]
+        self.usage_type = NoUsage if from_first_release else Usage
 
     def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
         return self.embedder.identify(terms, around)
@@ -60,52 +64,81 @@ class NeuralScorer:
         self.embedder.overhear(encoder, texts, states)
 
     def read(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> Nodes:
+        return Nodes.of(self.wording(terms), *self.embedder.embed(terms, remember), self.weights["roles"])
+
+    def wording(self, terms: Sequence[Term]) -> Wording:
         names = [spelling(term.name) for term in terms]
         glosses = [
-            gloss(name, term.definition) if term.definition else "" for name, term in zip(names, terms, strict=True)
+            gloss(name, meaning(term)[0]) if term.definition else "" for name, term in zip(names, terms, strict=True)
         ]
-        return Nodes.of(names, glosses, *self.embedder.embed(terms, remember), self.weights["roles"])
+        return Wording.of(names, glosses, [term.language or "en" for term in terms])
 
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
         """The probability that the first term is a kind or an instance of the second, at any distance."""
         scores = np.zeros(len(pairs))
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             rows = slice(start, start + PAIRS_AT_ONCE)
-            places: dict[Term, int] = {}
-            x, y = np.array([[places.setdefault(term, len(places)) for term in pair] for pair in pairs[rows]]).T
-            nodes = self.read(list(places))
+            places: dict[tuple[Term, str], int] = {}
+            x, y = np.array([[places.setdefault((t, t.language), len(places)) for t in pair] for pair in pairs[rows]]).T
+            nodes = self.read([term for term, _ in places])
             scores[rows] = expit(
                 judge(self.weights["judge"], judge_features(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
             )
         return scores * [not same(*pair) for pair in pairs]
 
-    def choose(self, terms: Sequence[Term]) -> Choices:
-        """Each term's direct parent among the others. Every round sees the hierarchy that the last one guessed."""
-        candidates, general = candidates_within(self.read(terms))
+    def candidates_within(self, nodes: Nodes) -> tuple[Candidates, Features]:
+        """Each term's candidate parents among the others, and each term's `generality`."""
+        general = generality(nodes)
+        return Candidates(
+            nodes, nodes, index_of(nodes, general["share_below"]), self.usage_type(nodes.wording)
+        ), general
+
+    def ranked(self, candidates: Candidates, general: Features) -> Choices:
+        """Every round sees the hierarchy that the last one guessed."""
         guess = candidates.first_guess()
         for name in ROUNDS:
-            guess = candidates.rank(self.weights[name], round_context(candidates, guess, general))
-        pull = np.interp(len(terms), LENGTHS, TOPIC_PULLS) * (self.embedder.config["format"] == 1)
-        guess = guess.tilted(pull * candidates.closeness)
+            guess = candidates.rank(self.weights[name], round_features(candidates, guess, general))
+        return guess
+
+    def choose(self, terms: Sequence[Term]) -> Choices:
+        """Each term's direct parent among the others."""
+        guess = self.ranked(*self.candidates_within(self.read(terms)))
         if not self.guide:
             return guess
-        odds = guess.probability.copy()
-        for row, slot in np.argwhere(odds > NEGLIGIBLE).tolist():
-            odds[row, slot] *= math.exp(self.guide(terms[row], terms[guess.candidates[row, slot]]))
-        return Choices(guess.candidates, odds / (odds.sum(1) + guess.none)[:, None])
+        factors = np.ones_like(guess.probability)
+        for row, slot in np.argwhere(guess.probability > NEGLIGIBLE).tolist():
+            factors[row, slot] = math.exp(self.guide(terms[row], terms[guess.candidates[row, slot]]))
+        odds, alone = guess.probability * factors, guess.is_parent
+        return replace(
+            guess,
+            probability=odds / (odds.sum(1) + guess.none)[:, None],
+            is_parent=None if alone is None else alone * factors / (alone * factors + 1 - alone),
+        )
 
-    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
-        return (decode_tree if tree else decode_graph)(self.choose(terms), certain)
+    def least_edge(self, terms: int) -> float:
+        return LEAST_EDGE
+
+    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Arrangement:
+        choices, synonyms = without_synonyms(self.choose(terms), certain)
+        if tree:
+            edges = decode_tree(choices, certain)
+            return Arrangement(
+                edges, {pair: x for pair, x in synonyms.items() if not edges.keys() & {pair, pair[::-1]}}
+            )
+        return Arrangement(decode_graph(choices, certain, self.least_edge(len(terms))), synonyms)
+
+    def taxonomy(self, nodes: Nodes, edges: np.ndarray) -> IndexedTaxonomy:
+        return IndexedTaxonomy(nodes, edges, self.usage_type)
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
-        links = np.array(edges, int).reshape(-1, 2)
-        return RankingAttacher(self.read, self.weights["attach"], self.read(terms), links, learn)
+        taxonomy = self.taxonomy(self.read(terms), np.array(edges, int).reshape(-1, 2))
+        return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn)
 
 
 def judge_features(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """(N, features) of the pairs (nodes[x], nodes[y])."""
-    columns = [pair_features(nodes, nodes, y[:, None], x)[:, 0], nodes.known[x], nodes.known[y]]
-    return np.column_stack(columns).astype(np.float32)
+    known = {"x_known": nodes.known[x, None], "y_known": nodes.known[y, None]}
+    return stacked(pair_features(nodes, nodes, y[:, None], x) | known)[:, 0].astype(np.float32)
 
 
 def same(x: Term, y: Term) -> bool:
@@ -114,13 +147,7 @@ def same(x: Term, y: Term) -> bool:
     return not senses and spelling(x.name) == spelling(y.name)
 
 
-def candidates_within(nodes: Nodes) -> tuple[Candidates, Features]:
-    """Each term's candidate parents among the others, and each term's `generality`."""
-    general = generality(nodes)
-    return Candidates(nodes, nodes, index_of(nodes, general["share_below"])), general
-
-
-def round_context(candidates: Candidates, guess: Choices, general: Features) -> np.ndarray:
-    """The features of each candidate's place in the hierarchy that the last round guessed."""
-    edges = sparse(guess.candidates, guess.probability, candidates.size)
-    return candidates.context(guess, Structure.of(candidates.queries, edges, general))
+def round_features(candidates: Candidates, guess: Choices, general: Features) -> Iterator[np.ndarray]:
+    """With each candidate's place in the hierarchy that the last round guessed."""
+    edges = sparse(guess.candidates, guess.probability, len(candidates.pool))
+    return candidates.features(guess, Structure.of(candidates.pool, edges, general, candidates.usage))

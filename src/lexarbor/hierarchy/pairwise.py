@@ -10,7 +10,7 @@ import numpy as np
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import decode_tree
 from lexarbor.hierarchy.graph import break_cycles
-from lexarbor.hierarchy.protocol import IS_A, Attacher, Choices, Edges, Guide, PairScorer, TermPair
+from lexarbor.hierarchy.protocol import IS_A, Arrangement, Attacher, Choices, Edges, Guide, PairScorer, TermPair
 from lexarbor.hierarchy.retrieval import top
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import Memory
@@ -43,15 +43,16 @@ class PairwiseScorer:
     def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
         """It shares no encoder."""
 
-    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
+    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Arrangement:
         rows = np.arange(len(terms))
         candidates = np.tile(rows, (len(terms), 1)) if len(terms) <= ALL_PAIRS else self.retrieve(terms)
         pairs = [(i, j) for i, row in enumerate(candidates.tolist()) for j in row]
         scores = np.nan_to_num(self.score([(terms[i], terms[j]) for i, j in pairs]))
         if tree:
             choices = Choices(candidates, scores.reshape(candidates.shape) * (candidates != rows[:, None]))
-            return decode_tree(choices, certain, least_risk=False)
-        return break_cycles({pair: s for pair, s in zip(pairs, scores.tolist(), strict=True) if s >= IS_A} | certain)
+            return Arrangement(decode_tree(choices, certain, least_risk=False), {})
+        likely = {pair: s for pair, s in zip(pairs, scores.tolist(), strict=True) if s >= IS_A}
+        return Arrangement(break_cycles(likely | certain), {})
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
         return _PairAttacher(self, terms)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self, runtime_checkable
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
@@ -50,11 +50,17 @@ class Scorer(PairScorer, Protocol):
     def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
         """Take what the `encoder` in that folder has read for another job, so as not to read it again."""
 
-    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> Edges:
+    def arrange(self, terms: Sequence[Term], tree: bool, certain: Edges) -> "Arrangement":
         """An acyclic graph over `terms`, or one tree, that keeps the `certain` edges."""
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> "Attacher":
         """What places new terms in this taxonomy. With `learn`, it may first fit itself to the `edges`."""
+
+
+class Arrangement(NamedTuple):
+    edges: Edges
+    synonyms: Edges
+    """Pairs that are likely two names of one thing, each once. No guessed edge joins them."""
 
 
 class Attacher(Protocol):
@@ -76,6 +82,13 @@ class Choices:
     """(terms, K) positions"""
     probability: np.ndarray
     """(terms, K); 0 in a slot that holds no candidate"""
+    is_parent: np.ndarray | None = None
+    """(terms, K): the probability of each on its own, if the method allows for a term with many parents"""
+    is_synonym: np.ndarray | None = None
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self.probability if self.is_parent is None else self.is_parent
 
     @property
     def none(self) -> np.ndarray:

@@ -4,15 +4,17 @@ In `build` that graph is the last round's guess; in `attach` it is the user's ta
 unit range. Their order and scales are part of a saved model's format.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexarbor.hierarchy.networks import MASKED, Arrays, expit, rank, softmax
-from lexarbor.hierarchy.nodes import BLOCK, Features, Nodes, dots, pair_feature, pair_features
+from lexarbor.hierarchy.nodes import LEARNED, Nodes, blocks, dots, pair_features, stacked, take
 from lexarbor.hierarchy.protocol import Choices
-from lexarbor.hierarchy.retrieval import Index, Retrieved, retrieve
+from lexarbor.hierarchy.retrieval import Index, Retrieved, Topic, retrieve
+from lexarbor.hierarchy.usage import Features, Usage
 
 NEGLIGIBLE = 0.02
 """A guessed edge of less probability is dropped, which keeps the guessed graph sparse."""
@@ -66,14 +68,19 @@ class Structure:
 
     edges: csr_array
     """child × parent"""
+    reversed_edges: csr_array
+    upward: csr_array
+    """`edges`, with each child's summing to at most one."""
+    votes: csr_array
     features: Features
+    children: np.ndarray
     child_vectors: np.ndarray
     """The sum of each node's children's vectors."""
-    parent_roles: np.ndarray
-    """The `above` role of each node's parent."""
+    spread: np.ndarray
+    """Its squared length."""
 
     @classmethod
-    def of(cls, pool: Nodes, edges: csr_array, general: Features) -> "Structure":
+    def of(cls, pool: Nodes, edges: csr_array, general: Features, usage: Usage) -> "Structure":
         upward = csr_array(edges / edges.sum(1).clip(min=1)[:, None])
         depth, size = np.zeros(len(pool), np.float32), np.zeros(len(pool), np.float32)
         for _ in range(LEVELS):
@@ -87,7 +94,11 @@ class Structure:
             "root_gap": np.log(is_root.clip(min=1e-3) / max(1e-3, is_root.max())) / 3,
             "subtree_to_largest": size / (size.max() + 0.1),
         }
-        return cls(edges, features | general, edges.T @ pool.vectors, upward @ pool.roles.above)
+        child_vectors, reversed_edges = edges.T @ pool.vectors, csr_array(edges.T)
+        spread = np.vecdot(child_vectors, child_vectors)
+        return cls(
+            edges, reversed_edges, upward, usage.votes(edges), features | general, edges.sum(0), child_vectors, spread
+        )
 
 
 class Candidates:
@@ -96,40 +107,59 @@ class Candidates:
     `parents` gives a parent of each term of `pool`. Without it, the queries are the pool itself.
     """
 
-    def __init__(self, queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> None:
-        self.queries, self.size, self.within = queries, len(pool), parents is None
-        self.found: Retrieved = retrieve(queries, pool, index, parents)
-        self.pairs = pair_features(queries, pool, self.found.candidates, np.arange(len(queries)))
-        # The cosine once the list's common topic is taken out.
-        centre, candidates = pool.vectors.mean(0), self.found.candidates
-        own, other, common = (queries.vectors @ centre)[:, None], (pool.vectors @ centre)[candidates], centre @ centre
-        lengths = ((1 - 2 * own + common) * (1 - 2 * other + common)).clip(min=1e-3) ** 0.5
-        self.closeness = 2 * (pair_feature(self.pairs, "cosine") - own - other + common) / lengths
+    def __init__(
+        self, queries: Nodes, pool: Nodes, index: Index, usage: Usage, parents: np.ndarray | None = None
+    ) -> None:
+        self.queries, self.pool, self.usage, self.within = queries, pool, usage, parents is None
+        self.found: Retrieved = retrieve(queries, pool, index, usage, parents)
+        candidates, everyone = self.found.candidates, np.arange(len(queries))
+        self._pairs = []
+        for rows in blocks(len(queries)):
+            features = pair_features(queries, pool, candidates[rows], everyone[rows])
+            features |= usage.pair_features(queries.wording, rows, candidates[rows], self.found.valid[rows])
+            self._pairs.append(stacked(features))
+        self._names = list(features)
+        self.closeness = Topic(queries, pool).closeness(self.pair_feature("cosine"), slice(None), candidates)
+
+    def pair_feature(self, name: str) -> np.ndarray:
+        """(N, K), unscaled."""
+        return np.concatenate([block[..., self._names.index(name)] for block in self._pairs]) / LEARNED.get(name, 1)
 
     def first_guess(self) -> Choices:
-        """From the edge logits alone, against a logit of 0 for having no parent."""
-        logits = np.where(self.found.valid, pair_feature(self.pairs, "edge").astype(np.float32), MASKED)
+        """From the vectors alone, against a logit of 0 for having no parent."""
+        logits = self.pair_feature("edge").astype(np.float32) + self.usage.topic_weight * self.closeness
+        logits = np.where(self.found.valid, logits, MASKED)
         return Choices(self.found.candidates, softmax(np.pad(logits, ((0, 0), (0, 1))), 1)[:, :-1])
 
-    def context(self, guess: Choices, structure: Structure) -> np.ndarray:
-        """(N, K, features) of each candidate's place in `structure`, given the queries' own last `guess`."""
-        found, edges, children = self.found, structure.edges, structure.child_vectors
+    def features(self, guess: Choices, structure: Structure) -> Iterator[np.ndarray]:
+        """(rows, K, features) for each block of queries, given their own last `guess`."""
+        style = self._style(guess) if self.within else {}
+        for rows, pairs in zip(blocks(len(self.queries)), self._pairs, strict=True):
+            own = Choices(guess.candidates[rows], guess.probability[rows])
+            context = self._place(rows, own, structure) | self._habits(rows, own, structure) | style
+            yield np.concatenate([pairs, stacked(context)], 2)
+
+    def _place(self, rows: slice, guess: Choices, structure: Structure) -> Features:
+        """Each candidate's place in `structure`."""
+        found, edges, size = take(self.found, rows), structure.edges, len(self.pool)
         candidates, chance = found.candidates, guess.probability
-        own = sparse(candidates, chance, self.size)
+        own = sparse(candidates, chance, size)
         # Within one list a term is among its candidates' children, and must not count as its own sibling.
         mine = chance * (chance > NEGLIGIBLE) * self.within
-        siblings = (edges.sum(0)[candidates] - mine).clip(min=0)
-        likeness = dots(self.queries.vectors, children, candidates)
-        spread = np.vecdot(children, children)[candidates] - 2 * mine * likeness + mine**2
-        votes = sparse(found.neighbours, softmax(found.similarity * VOTE_SHARPNESS, 1), self.size) @ edges
+        siblings = (structure.children[candidates] - mine).clip(min=0)
+        likeness = dots(self.queries.vectors[rows], structure.child_vectors, candidates)
+        spread = structure.spread[candidates] - 2 * mine * likeness + mine**2
+        votes = sparse(found.neighbours, softmax(found.similarity * VOTE_SHARPNESS, 1), size) @ edges
+        distinct, places = np.unique(candidates, return_inverse=True)
+        parent_roles = structure.upward[distinct] @ self.pool.roles.above
         features = {
             "guess": chance,
-            "closeness": self.closeness,
+            "closeness": self.closeness[rows],
             "log_guess": np.log(chance + 1e-4) / 4,
             "no_parent": guess.none[:, None],
             "log_siblings": np.log1p(siblings),
             "has_siblings": siblings.clip(max=1),
-            "sibling_share": siblings / self.size * 4,
+            "sibling_share": siblings / size * 4,
             "mean_sibling_cosine": 2 * (likeness - mine) / (siblings + 0.2),
             "sibling_centroid_cosine": 2 * (likeness - mine) / np.sqrt(spread.clip(min=0) + 0.1),
             "nearest_sibling_cosine": 2 * _nearest_child(found, edges),
@@ -138,25 +168,47 @@ class Candidates:
             "nearest_cosine": 2 * found.similarity[:, :1],
             "is_grandparent": _at(own @ edges, candidates),
             "is_sibling": _same_parent(own, edges, candidates),
-            "is_a_its_parent": dots(self.queries.roles.below, structure.parent_roles, candidates) / 4,
-            "log_list_size": np.full((1, 1), np.log(self.size) / 2 - 2),
+            "is_a_its_parent": dots(self.queries.roles.below[rows], parent_roles, places) / 4,
+            "log_list_size": np.full((1, 1), np.log(size) / 2 - 2),
             **{f"candidate_{name}": values[candidates] for name, values in structure.features.items()},
         }
         if self.within:
             features |= {
-                "is_child": _at(csr_array(edges.T), candidates),
-                "log_children": np.log1p(edges.sum(0))[:, None],
-                **{f"own_{name}": values[:, None] for name, values in structure.features.items()},
+                "is_child": _at(structure.reversed_edges[rows], candidates),
+                "log_children": np.log1p(structure.children[rows])[:, None],
+                **{f"own_{name}": values[rows, None] for name, values in structure.features.items()},
             }
-        return np.stack(np.broadcast_arrays(*features.values()), 2, dtype=np.float16)
+        return features
 
-    def rank(self, weights: Arrays, context: np.ndarray) -> Choices:
-        parts = []
-        for start in range(0, len(context), BLOCK):
-            rows = slice(start, start + BLOCK)
-            features = np.concatenate([self.pairs[rows], context[rows]], 2, dtype=np.float32)
-            parts.append(softmax(rank(weights, features, self.found.valid[rows], np), 1)[:, :-1])
-        return Choices(self.found.candidates, np.concatenate(parts))
+    def _habits(self, rows: slice, guess: Choices, structure: Structure) -> Features:
+        """Where the terms that are worded like each query are."""
+        own = guess.probability * (guess.probability > NEGLIGIBLE) if self.within else None
+        return self.usage.vote_features(self.queries.wording, rows, guess.candidates, structure.votes, own)
+
+    def _style(self, guess: Choices) -> Features:
+        """What kind of list this is: how sure its guesses are, and how often its wording gives a parent away."""
+        means = {
+            "certainty": guess.probability.max(1),
+            "orphans": guess.none,
+            "density": self.found.similarity[:, 0],
+            "defined": self.queries.wording.gloss.length > 0,
+            "known": self.queries.known,
+        }
+        values = {
+            name: means[name] if name in means else (guess.probability * self.pair_feature(name)).sum(1)
+            for name in self.usage.style
+        }
+        return {f"list_{name}": np.full((1, 1), 2 * column.mean() - 1) for name, column in values.items()}
+
+    def rank(self, weights: Arrays, features: Iterable[np.ndarray]) -> Choices:
+        valid, candidates = self.found.valid, self.found.candidates
+        pairs = zip(blocks(len(valid)), features, strict=True)
+        ranked = [rank(weights, block.astype(np.float32), valid[rows], np) for rows, block in pairs]
+        probability = softmax(np.concatenate([block.choice for block in ranked]), 1)[:, :-1]
+        if ranked[0].relations is None:
+            return Choices(candidates, probability)
+        relations = expit(np.concatenate([block.relations for block in ranked])) * valid[..., None]
+        return Choices(candidates, probability, *np.moveaxis(relations, 2, 0))
 
 
 def _nearest_child(found: Retrieved, edges: csr_array) -> np.ndarray:

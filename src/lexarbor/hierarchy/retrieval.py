@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexarbor.hierarchy.networks import MASKED
+from lexarbor.hierarchy.networks import MASKED, unit
 from lexarbor.hierarchy.nodes import Nodes
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.usage import Usage
 from lexarbor.hierarchy.word_tables import find
 from lexarbor.hierarchy.wording import Texts
 
@@ -76,6 +76,20 @@ def index_of(pool: Nodes, generality: np.ndarray) -> Index:
     return Index(pool.vectors, np.argsort(-generality, kind="stable")[:HUBS])
 
 
+class Topic:
+    """What all the terms of a pool have in common."""
+
+    def __init__(self, queries: Nodes, pool: Nodes) -> None:
+        centre = pool.vectors.mean(0)
+        self.own, self.other, self.common = queries.vectors @ centre, pool.vectors @ centre, centre @ centre
+
+    def closeness(self, cosines: np.ndarray, rows: np.ndarray | slice, columns: np.ndarray) -> np.ndarray:
+        """Twice the cosine that is left once the topic is taken out."""
+        own, other = self.own[rows, None], self.other[columns]
+        lengths = ((1 - 2 * own + self.common) * (1 - 2 * other + self.common)).clip(min=1e-3) ** 0.5
+        return np.asarray(2 * (cosines - own - other + self.common) / lengths)
+
+
 @dataclass(frozen=True)
 class Retrieved:
     candidates: np.ndarray
@@ -103,7 +117,7 @@ def _named(texts: Texts, pool: Nodes, count: int, itself: np.ndarray) -> np.ndar
     return np.concatenate(parts)
 
 
-def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | None = None) -> Retrieved:
+def retrieve(queries: Nodes, pool: Nodes, index: Index, usage: Usage, parents: np.ndarray | None = None) -> Retrieved:
     """Candidates by score, by wording, as the parents of similar terms, and the broadest terms of all.
 
     `parents` gives a parent of each term of `pool`. Without it, `queries` is `pool`, and best guesses are used.
@@ -112,14 +126,18 @@ def retrieve(queries: Nodes, pool: Nodes, index: Index, parents: np.ndarray | No
     scored = np.zeros((len(queries), min(BY_SCORE, len(pool))), int)
     neighbours = np.zeros((len(queries), min(NEIGHBOURS, len(pool))), int)
     similarity = np.zeros(neighbours.shape, np.float32)
+    topic = Topic(queries, pool)
     for rows, columns in index.blocks(queries.vectors):
         logits = queries.roles.child[rows] @ pool.roles.parent[columns].T
         cosines = queries.vectors[rows] @ pool.vectors[columns].T
+        if usage.topic_weight:
+            logits += usage.topic_weight * topic.closeness(cosines, rows, columns)
         places, found = find(columns, itself[rows])
         logits[found, places[found]], cosines[found, places[found]] = MASKED, -1
         scored[rows], best = columns[top(logits, BY_SCORE)], top(cosines, NEIGHBOURS)
         neighbours[rows], similarity[rows] = columns[best], np.take_along_axis(cosines, best, 1)
     named = [_named(queries.wording.name, pool, BY_NAME, itself), _named(queries.wording.gloss, pool, BY_GLOSS, itself)]
+    named += usage.candidates(queries.wording, itself, parents)
     borrowed = (scored[:, 0] if parents is None else parents)[neighbours[:, :BY_NEIGHBOUR]]
     broadest = np.tile(index.hubs[:BROADEST], (len(queries), 1))
     # Sorted, so that repeats are neighbours; then the empty slots go last, and columns of only those are dropped.

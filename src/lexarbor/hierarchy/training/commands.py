@@ -11,11 +11,12 @@ from lexarbor.hierarchy.evaluation import Table
 from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms
 from lexarbor.hierarchy.files import read_definitions, read_labelled, read_taxonomy
 from lexarbor.hierarchy.graph import parents_of
-from lexarbor.hierarchy.loading import KIND, load
+from lexarbor.hierarchy.loading import KIND, open_neural
 from lexarbor.hierarchy.metrics import decision_scores
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import IS_A, PairScorer, TermPair
 from lexarbor.model_output import check_model_output, model_output
+from lexarbor.models import find_model
 from lexarbor.records import StrPath
 
 HELD_OUT, FEWEST_HELD_OUT = 0.2, 10
@@ -83,8 +84,8 @@ def train_neural(
     from lexarbor.hierarchy.training.adapting import adapt, save
 
     edges = read_taxonomy(taxonomy, read_definitions(definitions, encoding), encoding)[0] if taxonomy else []
-    labelled, scorer = read_labelled(pairs, encoding) if pairs else {}, load(model)
-    if not isinstance(scorer, NeuralScorer):
+    labelled, scorer = read_labelled(pairs, encoding) if pairs else {}, open_neural(find_model(model, KIND))
+    if not scorer:
         raise UsageError(f"{model} is a projection, and only a neural model can be adapted")
     with model_output(output, KIND, [*inputs, scorer.folder]) as folder:
         save(adapt(scorer, sorted(set(edges)), labelled, seed), folder)

@@ -7,7 +7,7 @@ from torch.nn import functional as F
 
 from lexarbor.corpora.heldout import Leakage
 from lexarbor.hierarchy.graph import parents_of
-from lexarbor.hierarchy.roles import Roles
+from lexarbor.hierarchy.networks import Roles
 from lexarbor.hierarchy.training.concepts import Concepts, is_taxon
 
 GROUP = 28

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from lexarbor.corpora.heldout import Leakage
-from lexarbor.hierarchy.expansion import IndexedTaxonomy
-from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, candidates_within, round_context
-from lexarbor.hierarchy.networks import MASKED, Arrays, rank
-from lexarbor.hierarchy.nodes import LEARNED, Features, Nodes
-from lexarbor.hierarchy.protocol import Choices
+from lexarbor.hierarchy.model import ROUNDS, NeuralScorer, round_features
+from lexarbor.hierarchy.networks import MASKED, RELATIONS, SCALE, Arrays, rank
+from lexarbor.hierarchy.nodes import LEARNED, Nodes
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.training.concepts import Concepts
 from lexarbor.terms import Term
 
-HIDDEN, SLOTS = 64, 20
+HIDDEN, SLOTS = 96, 26
 """The ranker's width, and the candidates in a training row."""
+RELATIONS_WEIGHT = 0.5
+"""Of the loss of each candidate's own relations, beside that of the one choice."""
 DEFINED = (0, 0, 0, 1, 1, 0.7)
 """In each list, one of these shares of the terms have their definitions."""
 SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
@@ -39,9 +40,17 @@ class Exercise:
     synonyms: np.ndarray
     """(N, N): whether the two are names of one concept."""
     weight: np.ndarray
+    noise: float = 0
+    """In logits. Even an ontology's unseen terms are easier than those of a subject that the encoder never met."""
 
-    def nodes(self, scorer: NeuralScorer, rows: np.ndarray) -> Nodes:
-        return scorer.read([self.terms[i] for i in rows], ~self.new[rows])
+    def nodes(self, scorer: NeuralScorer, rows: np.ndarray, rng: np.random.Generator) -> Nodes:
+        nodes = scorer.read([self.terms[i] for i in rows], ~self.new[rows])
+        if self.noise:
+            child, parent, below, above = nodes.roles
+            for lower, upper in ((child, parent), (below, above)):
+                upper[:, -1] += rng.normal(0, self.noise, len(rows))
+                lower[:, :-2] += rng.normal(0, self.noise / SCALE**0.5, lower[:, :-2].shape)
+        return nodes
 
 
 def exercise(
@@ -97,6 +106,7 @@ class Labelled:
     candidates: Candidates
     wanted: np.ndarray
     """(N, K + 1); the last column is "none"."""
+    synonyms: np.ndarray
     allowed: np.ndarray
     weight: np.ndarray
 
@@ -105,27 +115,33 @@ class Labelled:
         cells = rows[:, None], pool[candidates.found.candidates]
         allowed = candidates.found.valid & ~source.barred[cells]
         wanted = np.column_stack([source.parents[cells] & allowed, ~source.parents[np.ix_(rows, pool)].any(1)])
-        weight = source.weight[rows] * wanted.any(1) * min(1, (200 / len(rows)) ** 0.3)
-        return cls(candidates, wanted, allowed, weight)
+        weight = source.weight[rows] * min(1, (200 / len(rows)) ** 0.3)
+        return cls(candidates, wanted, source.synonyms[cells] & allowed, allowed, weight)
 
-    def rows(self, context: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+    def rows(self, features: Sequence[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
         """Training rows of `SLOTS` candidates. Rows of little weight are drawn less often instead."""
         kept = rng.random(len(self.weight)) < self.weight
-        features = np.concatenate([self.candidates.pairs[kept], context[kept]], 2)[:, :SLOTS]
-        wanted, allowed, spare = self.wanted[kept], self.allowed[kept, :SLOTS], (0, SLOTS - features.shape[1])
-        wanted = np.column_stack([np.pad(wanted[:, :-1][:, :SLOTS], ((0, 0), spare)), wanted[:, -1]])
-        parts = [np.pad(features, ((0, 0), spare, (0, 0))), np.pad(allowed, ((0, 0), spare)), wanted]
-        return [part[wanted.any(1)] for part in parts]
+
+        def slots(array: np.ndarray) -> np.ndarray:
+            array = array[kept, :SLOTS]
+            return np.pad(array, [(0, 0), (0, SLOTS - array.shape[1]), *[(0, 0)] * (array.ndim - 2)])
+
+        wanted = np.column_stack([slots(self.wanted[:, :-1]), self.wanted[kept, -1]])
+        return [slots(np.concatenate(features)), slots(self.allowed), wanted, slots(self.synonyms)]
 
 
-def fresh_ranker(features: int, rng: np.random.Generator) -> Arrays:
-    """It starts by passing on the encoder's logit."""
+def fresh_ranker(used: np.ndarray, relations: bool, rng: np.random.Generator) -> Arrays:
+    """It starts by passing on the encoder's logit. A feature that is not `used` in training never has an effect."""
+    features = len(used)
     shapes = {"first": (features, HIDDEN), "second": (HIDDEN, HIDDEN), "rivals": (HIDDEN, HIDDEN), "none": (HIDDEN, 32)}
     weights = {name: rng.normal(0, shape[0] ** -0.5, shape) for name, shape in shapes.items()}
+    weights["first"] *= used[:, None]
     sizes = {"first_bias": HIDDEN, "second_bias": HIDDEN, "out": HIDDEN, "none_bias": 32, "none_out": 32}
-    weights |= {name: np.zeros(size) for name, size in sizes.items()} | {
-        "direct": np.eye(features)[list(LEARNED).index("edge")] * 3
-    }
+    weights |= {name: np.zeros(size) for name, size in sizes.items()}
+    weights["direct"] = np.eye(features)[list(LEARNED).index("edge")] * 3
+    if relations:  # a parent starts as likely as its choice, and a synonym as rare
+        weights["relations"] = np.zeros((HIDDEN, len(RELATIONS)))
+        weights |= {"relations_odds": np.array([1, 0]), "relations_bias": np.array([0, -6])}
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
@@ -151,37 +167,43 @@ def descend(
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}
 
 
-def _choice_loss(weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor) -> Tensor:
-    logits = rank(weights, features.float(), valid, torch)
-    return (logits.logsumexp(1) - logits.masked_fill(~wanted, MASKED).logsumexp(1)).mean()
+def _loss(weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor, synonyms: Tensor) -> Tensor:
+    """A row whose parent was not retrieved teaches no choice, but does teach that its candidates are wrong."""
+    choice, relations = rank(weights, features.float(), valid, torch)
+    loss = ((choice.logsumexp(1) - choice.masked_fill(~wanted, MASKED).logsumexp(1)) * wanted.any(1)).sum()
+    if relations is not None:
+        labels = torch.stack([wanted[:, :-1], synonyms], 2).float()
+        loss += RELATIONS_WEIGHT * F.binary_cross_entropy_with_logits(
+            relations, labels, valid[..., None], reduction="sum"
+        )
+    return loss / len(features)
 
 
 def _fit(
-    start: Arrays | None, rows: list[list[np.ndarray]], epochs: int, rate: float, rng: np.random.Generator
-) -> Arrays:
+    scorer: NeuralScorer, name: str, rows: list[list[np.ndarray]], epochs: int, rate: float, rng: np.random.Generator
+) -> None:
+    """A network that `scorer` has is the starting point."""
     data = [np.concatenate(column) for column in zip(*rows, strict=True)]
-    return descend(start or fresh_ranker(data[0].shape[2], rng), _choice_loss, data, epochs, rate, rng)
+    start = scorer.weights.get(name) or fresh_ranker(
+        np.asarray(data[0].view(np.int16).any((0, 1))), name in ROUNDS, rng
+    )
+    scorer.weights[name] = descend(start, _loss, data, epochs, rate, rng)
 
 
 def fit_rounds(
     scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
 ) -> None:
-    """Each round learns from the guesses of the one before. A network that `scorer` has is the starting point."""
-    tasks: list[tuple[Labelled, Features]] = []
+    """Each round learns from the guesses of the one before."""
+    tasks, features = [], []
     for source in exercises:
-        nodes = source.nodes(scorer, rows := np.arange(len(source.terms)))
-        candidates, general = candidates_within(nodes)
+        candidates, general = scorer.candidates_within(source.nodes(scorer, rows := np.arange(len(source.terms)), rng))
         tasks.append((Labelled.of(candidates, source, rows, rows), general))
-    guesses: list[Choices] = [task.candidates.first_guess() for task, _ in tasks]
-    weights = None
+        features.append(list(round_features(candidates, candidates.first_guess(), general)))
     for name in ROUNDS:
-        contexts = [
-            round_context(task.candidates, guess, general)
-            for (task, general), guess in zip(tasks, guesses, strict=True)
-        ]
-        data = [task.rows(context, rng) for (task, _), context in zip(tasks, contexts, strict=True)]
-        weights = scorer.weights[name] = _fit(scorer.weights.get(name), data, epochs, rate, rng)
-        guesses = [task.candidates.rank(weights, context) for (task, _), context in zip(tasks, contexts, strict=True)]
+        _fit(scorer, name, [task.rows(x, rng) for (task, _), x in zip(tasks, features, strict=True)], epochs, rate, rng)
+        for i, (task, general) in enumerate(tasks if name != ROUNDS[-1] else ()):
+            guess = task.candidates.rank(scorer.weights[name], features[i])
+            features[i] = list(round_features(task.candidates, guess, general))
 
 
 def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generator) -> Iterator[list[np.ndarray]]:
@@ -195,13 +217,13 @@ def _attachments(scorer: NeuralScorer, source: Exercise, rng: np.random.Generato
     rows, pool = np.flatnonzero(taken), np.flatnonzero(~gone)
     if len(rows) and len(pool):
         edges = np.argwhere((source.parents & ~source.barred)[np.ix_(pool, pool)])
-        taxonomy = IndexedTaxonomy(source.nodes(scorer, pool), edges)
-        candidates, context = taxonomy.candidates(source.nodes(scorer, rows))
-        yield Labelled.of(candidates, source, rows, pool).rows(context, rng)
+        taxonomy = scorer.taxonomy(source.nodes(scorer, pool, rng), edges)
+        candidates, features = taxonomy.candidates(source.nodes(scorer, rows, rng))
+        yield Labelled.of(candidates, source, rows, pool).rows(features, rng)
 
 
 def fit_attach(
     scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
 ) -> None:
     if data := [rows for source in exercises for rows in _attachments(scorer, source, rng)]:
-        scorer.weights["attach"] = _fit(scorer.weights.get("attach"), data, epochs, rate, rng)
+        _fit(scorer, "attach", data, epochs, rate, rng)

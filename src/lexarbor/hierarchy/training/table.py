@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from lexarbor.corpora.heldout import Leakage
-from lexarbor.hierarchy.roles import roles, unit
+from lexarbor.hierarchy.networks import roles, unit
 from lexarbor.hierarchy.training.concepts import Concepts
 from lexarbor.hierarchy.training.loss import Member, hierarchy_loss, neighbourhoods, targets
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexarbor.batching import equal_length_batches
 from lexarbor.errors import require
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.terms import spelling
 
 BUNDLED = "bundled"

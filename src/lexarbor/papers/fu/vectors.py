@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from lexarbor.errors import DataError, UsageError, require
-from lexarbor.hierarchy.roles import unit
+from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.papers.fu.corpus import Corpus
 from lexarbor.papers.fu.encoded import BUNDLED, EncodedWords
