@@ -1,8 +1,9 @@
 """The lists of terms on which the rankers are trained."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,9 @@ from lexarbor.terms import Term
 from recipes.chinese_graphs import CLASSES
 
 COPIED = 0.25
+"""The share of synonyms that have their twin's very definition."""
+
+_AFTER_GENUS = re.compile(r" (?:that|which|of|in|for|with|where|whose|by|from|to|\w{3,}(?:ed|ing)) ")
 
 
 def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list[str]:
@@ -31,6 +35,7 @@ class ListSampler(PairSampler):
     """Terms from anywhere that are added to a list, for each of its own."""
     twins: tuple[float, ...] = (0, 0, 0, 0.04, 0.1)
     """In each list, one of these shares of the concepts come again under another name."""
+    noises: tuple[float, ...] = (0,)
     paraphrases: Mapping[str, list[str]] = field(default_factory=dict)
     """Another dictionary's definitions, by key."""
 
@@ -54,7 +59,8 @@ class ListSampler(PairSampler):
             key: self._redefined(key) for key in keys if self.rng.random() < share * (1 + (key in self.paraphrases))
         }
         if len(set(keys)) > 1:
-            yield exercise(self.graph, keys, self.is_new, self.leakage, self.rng, forget, self.defined, twins)
+            drawn = exercise(self.graph, keys, self.is_new, self.leakage, self.rng, forget, self.defined, twins)
+            yield replace(drawn, noise=self.pick(self.noises))
 
     def _redefined(self, key: str) -> str:
         """Mostly in other words, or not at all; now and then copied."""
@@ -157,6 +163,44 @@ class ListSampler(PairSampler):
             title = self.pick(["", "", "的", "之"]).join([self.pick(words), self.pick(words)])
             yield Pair(Term(title), Term(self.pick(CLASSES["works"].split())), 0.75)
             yield Pair(Term(title), Term(self.pick(topics)), 0.0)
+
+
+def _differentia(node: Concept) -> str:
+    """What a definition says after its genus."""
+    found = _AFTER_GENUS.search(node.gloss)
+    return node.gloss[found.start() :] if found else "."
+
+
+def with_parents_as_genus(graph: Concepts) -> Concepts:
+    """As where the definitions were written from the hierarchy: nearly every one opens with its term's parent."""
+    return Concepts(
+        {
+            key: replace(
+                node, gloss=f"A {graph.nodes[node.parents[0]].words[0]}{_differentia(node)}", parents=node.parents[:1]
+            )
+            if node.parents
+            else node
+            for key, node in graph.nodes.items()
+        }
+    )
+
+
+def with_intersections(graph: Concepts, rng: np.random.Generator) -> Concepts:
+    """With made-up classes such as "dry alpine forest", under both "dry forest" and "alpine forest".
+
+    Their keys have a plus sign. A faceted vocabulary has many, and its definitions name only the common ancestor.
+    """
+    nodes = dict(graph.nodes)
+    for parent, children in graph.children.items():
+        named = ((graph.nodes[key].words[0].rpartition(" "), key) for key in children if parent)
+        for head, keys in parents_of((head, key) for (_, space, head), key in named if space).items():
+            for _ in range(len(keys) // 2 * (len(keys) > 2)):
+                chosen = [keys[i] for i in rng.permutation(len(keys))[: rng.choice([2, 2, 3, 4])]]
+                facets = [graph.nodes[key] for key in chosen]
+                name = rng.choice([" ", ", "]).join(facet.words[0].rpartition(" ")[0] for facet in facets)
+                gloss = f"A {graph.nodes[parent].words[0]}" + ",".join(_differentia(f).rstrip(".")[:80] for f in facets)
+                nodes["+".join(chosen)] = Concept((f"{name} {head}",), gloss, chosen, language="en")
+    return Concepts(nodes)
 
 
 def with_made_up_glosses(graph: Concepts, rng: np.random.Generator) -> Concepts:
