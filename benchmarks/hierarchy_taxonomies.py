@@ -1,4 +1,4 @@
-"""`build` and `attach` on the development data, beside rules that need no model.
+"""`build`, `attach` and `missing` on the development data, beside rules that need no model.
 
     LEXARBOR_DATA=DIR python benchmarks/hierarchy_taxonomies.py [MODEL ...] [--folds 5]
 
@@ -7,7 +7,8 @@ With no MODEL it scores the bundled one. The data are Bansal et al.'s developmen
 
 import argparse
 import re
-from functools import cache
+from collections import Counter
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,12 +17,13 @@ from lexarbor.corpora import hypernymy, taxonomies
 from lexarbor.corpora.hypernymy import Gold
 from lexarbor.corpora.wordnet import wordnet
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy import Taxonomy, Term, build, load
+from lexarbor.hierarchy import Taxonomy, Term, build, load, missing
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.metrics import ancestor_scores, overlap
 from lexarbor.hierarchy.terms import gloss, spelling
 
 FOLDS, BINS, LONGEST_NAME = 5, 10, 8
+OPENING = r"(?:an? |the )?(.*?)(?:[,.;]| (?:that|which|of|in|for|with|to|whose|where|used|by|on|from) |$)"
 
 
 @cache
@@ -99,6 +101,35 @@ def attach_score(scorer, gold, folds):
     return attach_accuracy(gold, folds, choose)
 
 
+def without_classes(gold, seed):
+    """The terms less a third of the classes with three children or more, and those classes' names."""
+    classes = sorted(term for term, count in Counter(parent for _, parent in gold.edges).items() if count >= 3)
+    taken = {classes[i] for i in np.random.default_rng(seed).permutation(len(classes))[: len(classes) // 3]}
+    return [term for term in gold.terms if term not in taken], {spelling(term.name) for term in taken}
+
+
+def by_counting(terms):
+    """The commonest phrases that end terms or open definitions."""
+    counts, listed = Counter(), {spelling(term.name) for term in terms}
+    for term in terms:
+        words = spelling(term.name).split()
+        opening = re.match(OPENING, gloss(spelling(term.name), term.definition))[1]
+        counts.update({opening, *(" ".join(words[i:]) for i in range(1, len(words)))} - listed - {""})
+    return [name for name, _ in counts.most_common()]
+
+
+def proposed(scorer, terms):
+    return [found.term.name for found in missing(terms, scorer=scorer)]
+
+
+def missing_recall(gold, draws, propose):
+    """The share of the classes taken out that are among twice as many proposals."""
+    lists = [without_classes(gold, seed) for seed in range(draws)]
+    return 100 * float(
+        np.mean([len(names & set(propose(terms)[: 2 * len(names)])) / len(names) for terms, names in lists])
+    )
+
+
 def report(scorers, folds=FOLDS):
     golds = [real(name) for name in taxonomies.DEVELOPMENT]
     header = ["Bansal dev, ancestor F1", "terms", "terms, --tree", "definitions", "definitions, --tree"]
@@ -108,12 +139,14 @@ def report(scorers, folds=FOLDS):
     rows = {
         "build F1, rule": f1s,
         "attach accuracy, rule": [attach_accuracy(g, folds, lambda new, _, old: by_rule(new, old)) for g in golds],
+        "missing recall, rule": [missing_recall(gold, folds, by_counting) for gold in golds],
     }
     for name, scorer in scorers.items():
         rows[f"build F1, {name}"], rows[f"build gap, {name}"] = zip(
             *(build_scores(scorer, g) for g in golds), strict=True
         )
         rows[f"attach accuracy, {name}"] = [attach_score(scorer, gold, folds) for gold in golds]
+        rows[f"missing recall, {name}"] = [missing_recall(g, folds, partial(proposed, scorer)) for g in golds]
     table = [[name, *values, float(np.mean(values))] for name, values in sorted(rows.items())]
     print_table(["taxonomies/dev", *taxonomies.DEVELOPMENT, "mean"], table, digits=1)
 
@@ -121,6 +154,12 @@ def report(scorers, folds=FOLDS):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=["bundled"], metavar="MODEL")
-    parser.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS, help="fifths to attach")
+    parser.add_argument(
+        "--folds",
+        type=int,
+        choices=range(1, FOLDS + 1),
+        default=FOLDS,
+        help="fifths to attach, and draws of missing classes",
+    )
     options = parser.parse_args()
     report({name: load(None if name == "bundled" else name) for name in options.models}, options.folds)

@@ -39,6 +39,9 @@ def test_predictions_are_the_librarys(client):
     ]
     pairs = [{"hyponym": "dog", "hypernym": "animal"}, {"hyponym": "animal", "hypernym": "dog"}]
     assert [row["is_a"] for row in client.post("/api/hierarchy/score", json={"pairs": pairs}).json()] == [True, False]
+    terms = [{"term": f"{kind} function"} for kind in ("hash", "loss", "anonymous")]
+    (lacking,) = client.post("/api/hierarchy/missing", json={"terms": terms}).json()
+    assert (lacking["term"], len(lacking["children"])) == ("function", 3)
 
 
 def test_waiting_requests_share_a_batch_and_get_their_own_answers():

@@ -24,6 +24,9 @@ def grow(
     senses: Senses = None,
     tree: Annotated[bool, typer.Option("--tree", help="Give each hierarchy one root.")] = False,
     refresh: Annotated[bool, typer.Option("--refresh", help="Predict all unreviewed entries again.")] = False,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="Also add the classes that the entries lack, to review.")
+    ] = False,
     language: Language = "",
     dry_run: DryRun = False,
     report: Report = None,
@@ -60,6 +63,7 @@ def grow(
             hierarchy_model=hierarchy_model,
             tree=tree,
             refresh=refresh,
+            complete=complete,
             language=language,
             threads=threads,
             scheduler=scheduler,

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from lexarbor.hierarchy import Thesaurus
     from lexarbor.hierarchy.evaluation import Table
 
-app = typer.Typer(help="Is-a hierarchies: score pairs, build one from terms, attach new terms to one.")
+app = typer.Typer(help="Is-a hierarchies: score pairs, build one from terms, find what it lacks, attach new terms.")
 
 Definitions = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of term and definition.")]
 Vectors = Annotated[
@@ -197,6 +197,27 @@ def attach(
             progress=advance,
         )
     finish(summary)
+
+
+@app.command()
+def missing(
+    input: Input,
+    output: Output = STDOUT,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most classes to list for a group.")] = None,
+    language: Language = "",
+    model: Model = None,
+    threads: Threads = None,
+    column: Column = None,
+    encoding: Encoding = None,
+) -> None:
+    """Propose the classes that a list of terms lacks.
+
+    Columns: as for build. Writes a row a class, the best first: term, score, children, definition.
+    """
+    from lexarbor.hierarchy.files import missing_file
+
+    source = Inputs(encoding, column, input).file(input)
+    finish(missing_file(source, output, count=top, language=language, model=model, threads=threads))
 
 
 def _show(table: "Table", digits: int = 1) -> None:

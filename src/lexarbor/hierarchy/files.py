@@ -11,6 +11,7 @@ from typing import Any
 from lexarbor.errors import DataError, UsageError
 from lexarbor.hierarchy.attaching import Placement, Taxonomy
 from lexarbor.hierarchy.building import Hierarchy, build
+from lexarbor.hierarchy.completing import missing
 from lexarbor.hierarchy.drawing import as_svg
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.languages import in_language
@@ -23,7 +24,7 @@ from lexarbor.hierarchy.thesaurus import LABELS, Thesaurus
 from lexarbor.models import model_for_workers
 from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
 
-DIGITS = 4
+DIGITS, NAMED = 4, 20
 PAIR_COLUMNS = ("hyponym_definition", "hypernym_definition", "language")
 
 Progress = Callable[[int], object] | None
@@ -119,9 +120,10 @@ def read_lists(
 
 
 def _edge_rows(group: str, hierarchy: Hierarchy) -> Iterator[dict[str, Any]]:
+    alike = parents_of(pair for x, y, _ in hierarchy.synonyms for pair in ((x, y.name), (y, x.name)))
     lone = [(term, None, None) for term in hierarchy.unplaced]
     for child, parent, value in [*((e.child, e.parent, round(e.score, DIGITS)) for e in hierarchy.edges), *lone]:
-        row: dict[str, Any] = {"score": value, "group": group}
+        row: dict[str, Any] = {"score": value, "group": group, "same_as": alike.get(child)}
         for side, term in (("child", child), ("parent", parent)):
             row |= {
                 side: term and term.name,
@@ -163,7 +165,7 @@ def build_file(
         for group, terms in groups.items():
             built[group] = build(terms, tree=tree, scorer=scorer, thesaurus=thesaurus and thesaurus.within(group))
             for row in _edge_rows(group, built[group]):
-                write({column: row[column] for column in columns})
+                write({column: row[column] for column in (*columns, *["same_as"] * bool(row["same_as"]))})
             if progress:
                 progress(len(terms))
         for source, error in failed:
@@ -172,9 +174,37 @@ def build_file(
         if picture:
             picture.write(as_svg(built))
     if lone := [term.name for hierarchy in built.values() for term in hierarchy.unplaced]:
-        more = f" and {len(lone) - 20:,} more" * (len(lone) > 20)
-        log.info("in no edge, and listed with an empty parent: %s%s", ", ".join(lone[:20]), more)
+        log.info("in no edge, and listed with an empty parent: %s", _some(lone))
+    if alike := [f"{x.name} = {y.name}" for hierarchy in built.values() for x, y, _ in hierarchy.synonyms]:
+        log.info("likely synonyms, which no edge joins: %s", _some(alike))
     return built, summary
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:NAMED]) + f" and {len(names) - NAMED:,} more" * (len(names) > NAMED)
+
+
+def missing_file(
+    input: StrPath,
+    output: StrPath,
+    *,
+    count: int | None = None,
+    language: str = "",
+    model: str | None = None,
+    threads: int | None = None,
+    encoding: str | None = None,
+) -> Summary:
+    """Write a row for each class that the terms lack, at most `count` a group."""
+    scorer, summary = load(model, threads), Summary()
+    groups, _ = read_lists(input, encoding, language, scorer, summary)
+    columns = ["term", "score", "children", "definition", *["group"] * any(groups)]
+    with row_writer(output, columns, inputs=[input]) as write:
+        for group, terms in groups.items():
+            for found in missing(terms, scorer=scorer)[:count]:
+                children = [child.name for child in found.children]
+                cells = (found.term.name, round(found.score, DIGITS), children, found.term.definition, group)
+                write(dict(zip(columns, cells, strict=False)))
+    return summary
 
 
 def read_definitions(path: StrPath | None, encoding: str | None = None) -> Definitions:

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 FIRST_CHUNK, CHUNK = 256, 4096  # a small one first, so that there is soon something to see
 MOST_TRANSLATIONS = 5
+COMPLETING_ROUNDS = 3
+"""Proposed classes may lack classes in turn."""
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +72,7 @@ def grow(
     hierarchy_model: str | Path | None = None,
     tree: bool = False,
     refresh: bool = False,
+    complete: bool = False,
     language: str = "",
     dry_run: bool = False,
     threads: int | None = None,
@@ -84,9 +87,11 @@ def grow(
     vocabulary's own concepts get trees only when there is no glossary. `refresh` predicts all unreviewed entries again.
     With `senses`, a senses model, a word with no definition is split into its discovered senses. `tree` asks for one
     root in each hierarchy. `language` is that of rows which state none. With `dry_run`, the lexicon is left as it is.
+    `complete` adds the classes that the entries lack, marked as `proposed`.
     Work is saved as it goes, so a run that was interrupted is finished by running it again.
     """
     from lexarbor import hierarchy
+    from lexarbor.lexicon.completing import missing_entries
     from lexarbor.lexicon.placing import place
     from lexarbor.lexicon.readings import Readings
 
@@ -107,6 +112,11 @@ def grow(
         work, scorer().overhear if work and not scheduler else None, threads, scheduler, partial(progress, "trees")
     )
     run, outcome = growth.run, growth.outcome
+    for _ in range(COMPLETING_ROUNDS * complete):
+        if not (classes := list(missing_entries(lexicon, scorer()))):
+            break
+        work = [(None, sense) for sense in classes]
+        _Growth(lexicon, run, outcome).draft(work, scorer().overhear, threads, None, partial(progress, "classes"))
     place(lexicon, run, scorer, tree=tree, refresh=refresh, progress=partial(progress, "parents"))
     if run.number:
         outcome.changes, outcome.run = lexicon.differences(run.number), None if dry_run else run.number

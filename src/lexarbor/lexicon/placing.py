@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from lexarbor import hierarchy
 from lexarbor.errors import DataError
+from lexarbor.hierarchy.graph import ancestors
 from lexarbor.hierarchy.protocol import Scorer
 from lexarbor.hierarchy.terms import Term, split_errors
 from lexarbor.lexicon.core import Lexicon
@@ -24,6 +25,8 @@ NEAR_PARENTS, NEAR_CHILDREN = 3, 6
 TO_NEW_PARENT = 0.5
 """The probability that it takes to put an entry under a new one, and not where it is or where `attach` puts it."""
 
+PROPOSED = "proposed"
+"""The column that marks a class that `grow --complete` added."""
 CHOSEN_SHARE = 0.5
 """Of the links, how many must be people's or a source's for their habits to be learned. Its own guesses have none."""
 
@@ -55,11 +58,7 @@ def place(
     if not (waiting := {sense.id for sense in lexicon.unplaced(refresh)}):
         return
     seen = {sense.id: sense for sense in lexicon}
-    groups = [
-        group
-        for group in _groups(s for s in seen.values() if s.is_candidate)
-        if any(sense.id in waiting for sense in group)
-    ]
+    groups = [group for group in hierarchies(seen.values()) if any(sense.id in waiting for sense in group)]
     proposals, done, total = [], 0, sum(map(len, groups))
     unread: dict[Term, DataError] = {}
     for group in groups:
@@ -89,11 +88,11 @@ def _save(lexicon: Lexicon, run: Run, seen: dict[str, Sense], proposals: list[Pr
     parents = {id: sense.parents for id, sense in current.items()}
 
     def allowed(child: str, parent: str) -> bool:
-        if child not in current or parent not in current or not _free(current[child]):
+        if child not in current or parent not in current or not is_free(current[child]):
             return False
         return not (_told_apart(current[child], current[parent]) or closes_cycle(child, parent, parents.__getitem__))
 
-    scores = {id: 0.0 for proposal in proposals for id in proposal.arranged if id in current and _free(current[id])}
+    scores = {id: 0.0 for proposal in proposals for id in proposal.arranged if id in current and is_free(current[id])}
     parents |= dict.fromkeys(scores, ())
     for score, child, parent in sorted((link for proposal in proposals for link in proposal.links), reverse=True):
         if allowed(child, parent):
@@ -109,7 +108,8 @@ def _save(lexicon: Lexicon, run: Run, seen: dict[str, Sense], proposals: list[Pr
     lexicon.save(zip(olds, news, strict=True), run)
 
 
-def _free(sense: Sense) -> bool:
+def is_free(sense: Sense) -> bool:
+    """Whether a model may move it."""
     return sense.status == "predicted" and not sense.placed
 
 
@@ -120,11 +120,12 @@ def _told_apart(one: Sense, other: Sense) -> bool:
     return any(referent_of(a) in map(folded, b.words) for a, b in ((one, other), (other, one)))
 
 
-def _groups(senses: Iterable[Sense]) -> list[list[Sense]]:
+def hierarchies(senses: Iterable[Sense]) -> list[list[Sense]]:
     """Each `group` has a hierarchy for each part of speech. An entry with none joins the nouns, if there are any."""
     named = defaultdict(list)
     for sense in senses:
-        named[sense.group].append(sense)
+        if sense.is_candidate:
+            named[sense.group].append(sense)
     groups = defaultdict(list)
     for name, members in named.items():
         counts = Counter(sense.pos for sense in members)
@@ -147,7 +148,7 @@ class _Group:
 
     def propose(self, tree: bool) -> Proposal:
         if tree and sum(not sense.parents for sense in self.old.values()) != 1:
-            free = {id for id, sense in self.senses.items() if _free(sense)}
+            free = {id for id, sense in self.senses.items() if is_free(sense)}
             return Proposal([link for link in self._built(self.terms, tree) if link[1] in free], free)
         if len(self.old) < len(self.new) and not any(sense.status == "imported" for sense in self.old.values()):
             # A guess at the whole says more than the few entries that are there.
@@ -160,14 +161,16 @@ class _Group:
         terms = [self.terms[id] for id in ids]
         trees = {term.id: self.senses[term.id].tree for term in terms}
         scorer = self.scorer.guided(tree_guide(trees, self.lexicon.tree_similarity))
-        edges = hierarchy.build(terms, tree=tree, scorer=scorer).edges
-        links = [(edge.score, edge.child.id, edge.parent.id) for edge in edges]
+        built = hierarchy.build(terms, tree=tree, scorer=scorer)
+        if alike := [f"{x.name} = {y.name}" for x, y, _ in built.synonyms if not {x.id, y.id} <= self.old.keys()]:
+            log.warning("likely synonyms, kept as entries of their own: %s", some(alike))
+        links = [(edge.score, edge.child.id, edge.parent.id) for edge in built.edges]
         return links if tree else trusted(links, len(terms))
 
     def _attached(self, tree: bool) -> Proposal:
         terms, old = self.terms, self.old
         edges = [(terms[id], terms[parent]) for id, sense in old.items() for parent in sense.parents if parent in terms]
-        chosen = sum(len(sense.parents) for sense in old.values() if not _free(sense))
+        chosen = sum(len(sense.parents) for sense in old.values() if not is_free(sense))
         taxonomy = hierarchy.Taxonomy(
             edges, [terms[id] for id in old], self.scorer, learn=chosen > CHOSEN_SHARE * len(edges)
         )
@@ -179,16 +182,26 @@ class _Group:
             if place.parent or (tree and place.candidates)
         ]
         near = {term.id for place in places.values() for term, _ in place.candidates}
-        if any(map(_free, old.values())):
+        if any(map(is_free, old.values())):
             below = [term.id for found in taxonomy.likely_children(new, NEAR_CHILDREN) for term in found]
-            movable = [id for id in below if _free(self.senses[id])]
+            movable = [id for id in below if is_free(self.senses[id])]
             near |= {*movable, *(parent for id in movable for parent in self.senses[id].parents if parent in terms)}
-        moves = self._moves(self._built(near.union(self.new)))
+        moves = self._moves(built := self._built(near.union(self.new)))
+        if not tree:
+            # `attach` cannot say that a term is above all that it resembles, and would hang it under its own child.
+            above, moved = {id: list(sense.parents) for id, sense in old.items()}, {link[1:] for link in moves}
+            upturned = {id for _, id, to in links if any((x, id) in moved for x in (to, *ancestors(above, [to])))}
+            links = [link for link in links if link[1] not in upturned] + [x for x in built if x[1] in upturned]
         return Proposal(links, set(self.new), moves)
 
     def _moves(self, links: list[Link]) -> list[Link]:
         new = set(self.new)
-        return [(score, child, parent) for score, child, parent in links if parent in new and score >= TO_NEW_PARENT]
+
+        def is_enough(score: float, child: Sense, parent: Sense) -> bool:
+            """A proposed class is there for its children's sake, so it need only beat the parent that they have."""
+            return score >= TO_NEW_PARENT or (PROPOSED in parent.extra and score > (child.parent_score or 0))
+
+        return [(x, id, to) for x, id, to in links if to in new and is_enough(x, self.senses[id], self.senses[to])]
 
 
 def trusted(links: list[Link], size: int) -> list[Link]:

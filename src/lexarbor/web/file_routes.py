@@ -50,12 +50,17 @@ def file_routes(workspace: Workspace) -> APIRouter:
 
     @router.post("/grow", status_code=202, openapi_extra=_BODY)
     def grow(
-        file: File, refresh: bool = False, language: Tag = "", dry_run: bool = False, reviewer: Reviewer = ""
+        file: File,
+        refresh: bool = False,
+        complete: bool = False,
+        language: Tag = "",
+        dry_run: bool = False,
+        reviewer: Reviewer = "",
     ) -> dict[str, Any]:
         """Start growing the lexicon from a glossary. With no file, predict what its entries lack."""
         with logged_warnings() as notes:
             rows = file.glossary(definitions=not workspace.senses) if file.name or file.body else None
-        options = {"refresh": refresh, "language": clean_tag(language), "dry_run": dry_run}
+        options = {"refresh": refresh, "complete": complete, "language": clean_tag(language), "dry_run": dry_run}
         return vars(workspace.start_growing(file.name, rows, reviewer, **options)) | {"notes": file.named(notes)}
 
     @router.get("/grow")

@@ -15,7 +15,9 @@ from lexarbor.web.schemas import (
     Predicted,
     PredictedRow,
     PredictedSense,
+    ProposedClass,
     ScoredPair,
+    Terms,
     Texts,
 )
 from lexarbor.web.workspace import Workspace
@@ -62,6 +64,25 @@ def model_routes(workspace: Workspace) -> APIRouter:
             if isinstance(score, DataError):
                 raise score
         return [ScoredPair(score=score, is_a=None if score is None else score >= 0.5) for score in scores]
+
+    @router.post("/hierarchy/missing")
+    def missing_classes(body: Terms) -> list[ProposedClass]:
+        """The classes that a list of terms lacks, the best first."""
+        from lexarbor.hierarchy import Term, missing
+
+        terms = workspace.scorer.identify([Term(t.term, t.definition, language=t.language) for t in body.terms])
+        for term in terms:
+            if isinstance(term, DataError):
+                raise term
+        return [
+            ProposedClass(
+                term=found.term.name,
+                definition=found.term.definition,
+                score=found.score,
+                children=[child.name for child in found.children],
+            )
+            for found in missing(terms, scorer=workspace.scorer)
+        ]
 
     @router.get("/vocabulary")
     def vocabulary() -> dict[str, list[str]]:

@@ -120,6 +120,23 @@ class ScoredPair(BaseModel):
     is_a: bool | None
 
 
+class ListedTerm(Strict):
+    term: Text = Field(min_length=1, examples=["hash function"])
+    definition: Text = ""
+    language: Text = Field("", description="A BCP 47 tag. By default it is found from all the terms together.")
+
+
+class Terms(Strict):
+    terms: list[ListedTerm] = Field(max_length=MAX_BATCH)
+
+
+class ProposedClass(BaseModel):
+    term: str
+    definition: str
+    score: float
+    children: list[str]
+
+
 class Texts(Strict):
     texts: list[Text] = Field(max_length=MAX_BATCH)
 

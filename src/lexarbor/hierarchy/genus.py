@@ -1,0 +1,96 @@
+"""The classes that a term's own wording names: the head of its name, and the genus of its definition."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
+
+from lexarbor.hierarchy.phrases import HEAD_FIRST, PUNCTUATION, breaks, fillers, stem_hash, units
+from lexarbor.hierarchy.terms import Term, gloss, meaning, spelling
+
+LONGEST = 6
+"""Words, or Han characters, in the name of a class."""
+UNSPACED = ("zh", "ja")
+GENUS_LAST = ("zh", "ja", "ko", "tr")
+"""A definition's first clause ends with its genus in these languages."""
+
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:[-'’/][^\W\u3400-\u9fff]+)*|[,;:.。、(]")
+_GOES_ON = re.compile(
+    r".{3,}(?:[^e]ed|ing|[ai]ble)|.{4,}ly|and|or|and/or|such|where\w+|about|over|under|within|through|via"
+)
+"""English words that may start what a definition says after its genus."""
+_ARTICLES = ("a", "an", "the", "its", "their")
+_SHORT_WORD = 3
+"""A name ends with no word this short in a language whose heads come first: it would be "de" or "que"."""
+
+
+def key_of(name: str, language: str) -> int:
+    """The same for a name's singular and plural, with or without hyphens."""
+    return stem_hash("".join(units(name)), language)
+
+
+def heads(term: Term) -> list[str]:
+    """Parts of the name that keep its head, the longest first: "hash function", "function"."""
+    name, language = spelling(term.name), term.language or "en"
+    words = _WORD.findall(name)
+    if language in HEAD_FIRST:
+        found = _starts(words[:-1], language)
+    else:
+        phrase = list(takewhile(lambda word: word not in breaks(language) - {","}, words))
+        found = _ends(phrase[len(phrase) == len(words) :], language)
+    return list(found)
+
+
+def genera(term: Term) -> list[str]:
+    """Phrases that may be the definition's genus, the longest first."""
+    language = term.language or "en"
+    words = _WORD.findall(gloss(spelling(term.name), meaning(term)[0])[:400]) if term.definition else []
+    if language in GENUS_LAST:
+        clause = list(takewhile(lambda word: word not in PUNCTUATION - {"、"}, words))
+        clause = clause[:-3] if clause[-3:] == list("的一种") else clause
+        return list(
+            _ends(list(takewhile(lambda word: word not in fillers(language), reversed(clause)))[::-1], language)
+        )
+    if language in HEAD_FIRST:
+        return list(_starts(list(dropwhile(fillers(language).__contains__, words)), language))
+    phrase = _first_phrase(words, language)
+    article = next((i for i, word in enumerate(phrase) if language == "en" and word in _ARTICLES), 0)
+    phrase = phrase[: article - 1] if article > 1 else phrase  # "an option giving the right"
+    goes_on = [language == "en" and i > 0 and bool(_GOES_ON.fullmatch(word)) for i, word in enumerate(phrase)]
+    stops = [
+        i
+        for i, stop in enumerate([*goes_on, True])
+        if i and stop and (not goes_on[i - 1] or phrase[i - 1].endswith("ing"))
+    ]
+    found = (name for stop in stops if stop <= 2 * LONGEST for name in _ends(phrase[:stop], language))
+    return list(dict.fromkeys(found))
+
+
+def _first_phrase(words: list[str], language: str) -> list[str]:
+    """After "in physics," and "any of several kinds of"."""
+    ending, filling = breaks(language), fillers(language)
+    if words[:1] == ["in"] and "," in words[:6]:
+        words = words[words.index(",") + 1 :]
+    while words:
+        phrase = list(takewhile(lambda word: word not in ending, words))
+        words = words[len(phrase) + 1 :] if words[len(phrase) : len(phrase) + 1] == ["of"] else []
+        if phrase and not (words and phrase[-1].removesuffix("s") in filling | {"specie"}):
+            return [*dropwhile(filling.__contains__, phrase[:-1]), phrase[-1]]
+    return []
+
+
+def _joined(words: list[str], language: str) -> str:
+    return ("" if language in UNSPACED else " ").join(words)
+
+
+def _ends(words: list[str], language: str) -> Iterator[str]:
+    words = list(takewhile(lambda word: word not in PUNCTUATION, reversed(words)))[:LONGEST][::-1]
+    for start, word in enumerate(words):
+        if word not in _ARTICLES and {"and", "or", "and/or"}.isdisjoint(words[start:]) and any(map(str.isalpha, word)):
+            yield _joined(words[start:], language)
+
+
+def _starts(words: list[str], language: str) -> Iterator[str]:
+    words = list(takewhile(lambda word: word not in (*PUNCTUATION, "que", "che", "qui", "care", "yang"), words))
+    for size in range(min(len(words), LONGEST - 2), 0, -1):
+        if len(words[size - 1]) > _SHORT_WORD or size == 1:
+            yield _joined(words[:size], language)
