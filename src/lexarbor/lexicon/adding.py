@@ -24,7 +24,7 @@ def add_entry(
 ) -> Sense:
     """Add an entry, as a run of its own, and return it.
 
-    With `kdml` it is accepted. Without, it gets a draft and waits for review, and the next `grow` places it.
+    With `kdml` it is accepted. Without, it gets a draft and waits for review. The next `grow` places it.
     """
     values = cleaned({"words": word, "definition": definition, "pos": pos, "language": language, "kdml": kdml})
     if not values["words"]:

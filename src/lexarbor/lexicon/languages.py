@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from lexarbor.errors import DataError
-from lexarbor.reading.languages import FEW_WORDS, identify, named_language
+from lexarbor.reading.languages import FEW_WORDS, SAMPLE, WIDELY_WRITTEN, identify, named_language
 from lexarbor.text import has_han, script_of
 
 Labels = Mapping[str, tuple[str, ...]]
@@ -17,10 +17,6 @@ UNKNOWN = f"{UNDETERMINED}-Zyyy"
 """No language and no script: the tag of a text that, with none, would pass for its entry's or its file's language."""
 SIDE_BY_SIDE = {"en", "zh"}
 """HowNet lists a sense's English and Chinese words together, and their scripts tell them apart."""
-WIDELY_WRITTEN = frozenset(["de", "en", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi"])
-"""In the Latin script. A short text is likelier in one of these than in a small language that it resembles."""
-SAMPLE = 200
-"""How many definitions tell the language of a file that states none."""
 
 
 def clean_tag(text: str) -> str:

@@ -109,8 +109,9 @@ def _save(lexicon: Lexicon, run: Run, seen: dict[str, Sense], proposals: list[Pr
 
 
 def is_free(sense: Sense) -> bool:
-    """Whether a model may move it."""
-    return sense.status == "predicted" and not sense.placed
+    """Whether a model may move it. An entry that was added by hand with its tree is placed once."""
+    by_hand = sense.status == "accepted" and sense.text_by == "person" and not sense.parents_by
+    return by_hand or (sense.status == "predicted" and not sense.placed)
 
 
 def _told_apart(one: Sense, other: Sense) -> bool:

@@ -164,7 +164,10 @@ class Queries(Store):
     def unplaced(self, again: bool = False) -> list[Sense]:
         """The entries that wait for a parent, or whose parent was rejected; with `again`, all that a model may move."""
         waiting = "1" if again else f"parent_score IS NULL OR id IN ({_ORPHANS})"
-        free = "status = 'predicted' AND parents_by IN ('', 'model') AND words != '[]' AND NOT deprecated"
+        by_hand = "status = 'accepted' AND text_by = 'person' AND parents_by = ''"
+        free = (
+            f"(status = 'predicted' AND parents_by IN ('', 'model') OR {by_hand}) AND words != '[]' AND NOT deprecated"
+        )
         return self._select(f"WHERE {free} AND ({waiting}) ORDER BY n")
 
     def children(self, id: str | None = None, limit: int | None = None, offset: int = 0) -> list[Sense]:
