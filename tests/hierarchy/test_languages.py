@@ -94,3 +94,8 @@ def test_the_commands_take_the_option(cli):
     for command, row in (("build", {"term": "Gift"}), ("score", {"hyponym": "Gift", "hypernym": "Stoff"})):
         done = cli("hierarchy", command, "-i", "-", "--language", "sw", input=json.dumps(row))
         assert done.returncode == 1 and "'sw'" in done.stderr
+
+
+def test_the_identifier_is_not_loaded_for_terms_that_state_their_language(monkeypatch):
+    monkeypatch.setattr("lexarbor.reading.languages._identifier", lambda: pytest.fail("it is slow to load"))
+    assert languages([Term(DOG.name, DOG.definition, language="de"), Term("águila", language="es")]) == ["de", "es"]

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 
 from lexarbor.corpora.omw import LANGUAGES as WIDELY_WRITTEN
 from lexarbor.errors import DataError
@@ -32,15 +33,20 @@ def with_languages(terms: Sequence[Term], routing: Routing, around: Sequence[Ter
     """
     readable, definitions = routing.by_language, [meaning(term)[0] for term in terms]
     scripts = [_script(definition or term.name) for term, definition in zip(terms, definitions, strict=True)]
-    rows_of, usual = parents_of((script, row) for row, script in enumerate(scripts)), {NO_LETTERS: "en"}
-    for script in rows_of.keys() - {NO_LETTERS}:
+    rows_of = parents_of((script, row) for row, script in enumerate(scripts))
+
+    @cache
+    def usual(script: str) -> str:
+        """Found only when a term needs it, since loading the identifier takes longer than placing a few terms."""
+        if script == NO_LETTERS:
+            return "en"
+        if script == HAN and len(rows_of.get(KANA, ())) > KANA_SHARE * len(rows_of[HAN]):
+            return "ja"
         rows = _sample(rows_of[script], SAMPLED_NAMES)
         found = _of_definitions([definitions[row] for row in rows], readable)
         found = found or _of_names([terms[row].name for row in rows], script, readable)
         nearby = [term.language for term in _sample(around, SAMPLED_NAMES) if _script(term.name) == script]
-        usual[script] = found or _commonest(nearby) or script
-    if len(rows_of.get(KANA, ())) > KANA_SHARE * len(rows_of.get(HAN, ())):
-        usual[HAN] = "ja"
+        return found or _commonest(nearby) or script
 
     def named(term: Term, definition: str, script: str) -> Term | DataError:
         try:
@@ -49,7 +55,7 @@ def with_languages(terms: Sequence[Term], routing: Routing, around: Sequence[Ter
             return error
         if stated == "en" and script not in (LATIN, NO_LETTERS):
             stated = ""  # the English encoder would read nothing of it
-        language = stated or usual[script]
+        language = stated or usual(script)
         if not stated and script == LATIN and _is_telling(definition) and identify(definition, [language]) != language:
             language = _likeliest(definition, readable)
         try:
