@@ -444,3 +444,21 @@ def test_a_definition_corrected_in_any_export_gets_a_fresh_tree_in_another_lexic
     import_file(other := Lexicon(None), write(path.read_text("utf-8").replace("an animal that barks", VEHICLE), name))
     assert [found[:-1] for found in outcome_of(other)[1:]] == [found[:-1] for found in outcome_of(home)[1:]]
     assert other["1"].text_by == "person" and other["1"].kdml not in ("", home["1"].kdml)
+
+
+@pytest.mark.parametrize("name", ["a.ttl", "a.obo", "a.xml"])
+@pytest.mark.parametrize("accepted", [["3"], ["3", "2"]], ids=["to the top", "to an ancestor"])
+def test_a_link_that_an_export_lifted_is_no_persons_in_another_lexicon(name, accepted, write, tmp_path):
+    grow(home := Lexicon(None), write(PETS))
+    for id, parents in (("2", []), ("1", ["2"]), ("3", ["1"])):
+        home.update(id, parents=parents)
+    for id in accepted:
+        home.accept(id)
+    other = Lexicon(None)
+    export_lexicon(home, path := tmp_path / name, reviewed=True)
+    import_file(other, path)
+    assert other["3"].parents == tuple(accepted[1:]) and other["3"].parents_by != "person"
+    assert import_file(home, path).changes == []
+    export_lexicon(home, path)
+    assert import_file(other, path).errors == 0
+    assert (other["3"].parents, other["3"].parents_by) == (("1",), "person")

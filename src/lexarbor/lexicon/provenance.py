@@ -91,6 +91,8 @@ def decided_by(sense: Sense) -> str:
 def provenance_of(sense: Sense, written: Sense | None = None) -> dict[str, str]:
     """For a format that has no columns."""
     shown = written or sense
+    if shown.parents != sense.parents and shown.parents_by == "person":
+        shown = replace(shown, parents_by="")  # the file lacks their parent, and they did not choose what stands in
     facts = {name: getattr(shown, name) for name in ("id", "status", "model", "confidence", "parent_score")}
     facts |= {"decided_by": decided_by(shown), "stamp": stamp_of(sense, written)}
     facts["language"] = sense.language or UNDETERMINED
