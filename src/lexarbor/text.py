@@ -36,15 +36,22 @@ def script_of(text: str) -> str:
 
 
 @cache
-def _converter() -> Any:
+def _converter(direction: str = "t2s") -> Any:
     import opencc
 
-    return opencc.OpenCC("t2s")
+    return opencc.OpenCC(direction)
 
 
 def simplified(text: str) -> str:
     """Traditional characters as simplified ones; anything else is unchanged."""
     return str(_converter().convert(text)) if has_han(text) else text
+
+
+def is_traditional(text: str) -> bool | None:
+    """Whether Chinese is in traditional characters; None if both scripts write it alike."""
+    if simplified(text) != text:
+        return True
+    return False if has_han(text) and _converter("s2t").convert(text) != text else None
 
 
 def normalized(text: str, language: Language) -> str:

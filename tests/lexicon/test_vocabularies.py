@@ -433,3 +433,15 @@ def test_a_new_term_is_untagged_only_in_the_language_of_an_untagged_file(name, l
     export_lexicon(lexicon, out := tmp_path / f"out-{name}")
     puppy = vocabulary_format(lexicon.sources()[0].format).read(out.read_bytes(), name, out.suffix).concepts[-1]
     assert (puppy.labels, puppy.definitions) == ({tag: ("puppy",)}, {tag: "a young dog"})
+
+
+@pytest.mark.parametrize("tags", [("zh-Hans", "zh-Hant"), ("zh-CN", "zh-TW"), ("zh", "zh-HK")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_new_chinese_term_gets_the_tag_of_its_script(tags, order, write, exported, tmp_path):
+    labels = ", ".join([f'"动物"@{tags[0]}', f'"動物"@{tags[1]}'][::order])
+    import_file(lexicon := Lexicon(None), write(f"<{V.c1}> a <{SKOS.Concept}>; <{SKOS.prefLabel}> {labels} .", "a.ttl"))
+    import_file(lexicon, write("word,definition\n马,一种能拉车的动物\n狗,一種會叫的動物\n牛,\n"))
+    found = {str(text): text.language for text in exported(lexicon).objects() if isinstance(text, rdflib.Literal)}
+    assert [found[text] for text in ("马", "一种能拉车的动物", "狗", "一種會叫的動物")] == [tags[0]] * 2 + [tags[1]] * 2
+    assert found["牛"] == tags[::order][0]  # the same in both scripts
+    assert import_file(lexicon, write((tmp_path / "out.ttl").read_text("utf-8") + "\n", "b.ttl")).changes == []

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from lexarbor.errors import DataError
 from lexarbor.reading.languages import FEW_WORDS, SAMPLE, WIDELY_WRITTEN, identify, named_language
-from lexarbor.text import has_han, script_of
+from lexarbor.text import has_han, is_traditional, script_of
 
 Labels = Mapping[str, tuple[str, ...]]
 
@@ -17,6 +17,8 @@ UNKNOWN = f"{UNDETERMINED}-Zyyy"
 """No language and no script: the tag of a text that, with none, would pass for its entry's or its file's language."""
 SIDE_BY_SIDE = {"en", "zh"}
 """HowNet lists a sense's English and Chinese words together, and their scripts tell them apart."""
+TRADITIONAL = frozenset(["Hant", "TW", "HK", "MO"])
+"""The subtags of Chinese in traditional characters."""
 
 
 def clean_tag(text: str) -> str:
@@ -118,6 +120,12 @@ def tag_among(tag: str, usual: Iterable[str], own: Collection[str] = (), untagge
     if tag in own or ("-" in tag and tag != untagged):
         return tag
     return next((other for other in (*own, *usual) if primary(other or untagged) == primary(tag)), tag)
+
+
+def own_script_first(tags: Iterable[str], text: str) -> list[str]:
+    """A file may have Chinese in both scripts, which the tag `zh` of a text does not tell apart."""
+    traditional = is_traditional(text)
+    return sorted(tags, key=lambda tag: TRADITIONAL.isdisjoint(tag.split("-")) == traditional)
 
 
 def retagged_labels(labels: Mapping[str, Iterable[str]], retag: Callable[[str], str]) -> dict[str, tuple[str, ...]]:

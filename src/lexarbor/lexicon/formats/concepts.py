@@ -13,6 +13,7 @@ from lexarbor.lexicon.incoming import Record
 from lexarbor.lexicon.languages import (
     UNKNOWN,
     listed_language,
+    own_script_first,
     primary,
     retagged_definitions,
     retagged_labels,
@@ -124,7 +125,8 @@ class Tagging:
             if tag in own:
                 return tag
             known = tag or sense.language
-            return tag_among(known, usual, own, self.untagged) if known else UNKNOWN * bool(self.stated)
+            tags = own_script_first(usual, f"{sense.word} {sense.definition}") if known == "zh" else usual
+            return tag_among(known, tags, own, self.untagged) if known else UNKNOWN * bool(self.stated)
 
         return retag
 
