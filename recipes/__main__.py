@@ -2,51 +2,64 @@
 
 import argparse
 import logging
+import multiprocessing
 from collections.abc import Callable
 from pathlib import Path
 
-from recipes.english import DRAFT_SHARE, English
+from recipes.english import English
 from recipes.hierarchy import Hierarchy
-from recipes.labelling import write_labels
+from recipes.joint import Lessons
+from recipes.machine_translation import write_translations
 from recipes.material import Material
 from recipes.meanings import write_meanings
 from recipes.multilingual import Multilingual
-from recipes.vector_tables import VectorTable
+from recipes.switching import write_piece_translations
+from recipes.teachers import Teacher
+from recipes.vocabulary import read_encoder, write_encoder
 from recipes.weights import install_encoders
 
 log = logging.getLogger("recipes")
 
+Stages = dict[str, Callable[[Path], object]]
+"""The file that each stage makes, and how."""
 
-def stages(work: Path, material: Material) -> dict[str, Callable[[Path], object]]:
-    """The file that each stage makes, and how."""
-    draft, labels, weights = work / "draft.safetensors", work / "labels.jsonl", work / "weights"
 
-    def table(name: str) -> VectorTable:
-        return VectorTable(work / f"{name}.npz")
+def encoder_stages(work: Path, material: Material) -> Stages:
+    lessons, coded = Lessons(work), work / "pretrained"
 
-    def english() -> English:
-        return English(material, table("meanings"))
+    def teacher(job: str) -> Teacher:
+        return Teacher(material).loaded(work / f"{job}.safetensors")
 
-    def multilingual() -> Multilingual:
-        return Multilingual(material, work / "english", labels)
+    return {
+        "meanings.npz": lambda path: write_meanings(path, material.data),
+        "trees.safetensors": lambda path: Teacher(material).train_trees(path),
+        "choosers.json": lambda path: teacher("trees").write_choosers(path),
+        "labels.jsonl": lambda path: teacher("trees").labeller(work / "choosers.json").write(path),
+        "classes.npz": lambda path: teacher("trees").write_classes(path),
+        "parents.safetensors": lambda path: Teacher(material).train_parents(path, lessons.meanings),
+        "terms.npz": lambda path: teacher("parents").write_terms(path),
+        "translations.jsonl": lambda path: write_translations(path, material),
+        coded.name: lambda path: write_encoder(path, material),
+        "pieces.json": lambda path: write_piece_translations(path, material, *read_encoder(coded)),
+        "english.safetensors": lambda path: English(material).fit(path, lessons),
+        "english": lambda path: English(material).loaded(work / "english.safetensors").write(path),
+        "multilingual.safetensors": lambda path: Multilingual(material, coded).fit(path, lessons),
+        "multilingual": lambda path: (
+            Multilingual(material, coded).loaded(work / "multilingual.safetensors").write(path)
+        ),
+    }
+
+
+def stages(work: Path, material: Material) -> Stages:
+    weights = work / "weights"
 
     def hierarchy(*models: str) -> Hierarchy:
         install_encoders(weights, [work / name for name in models])
         return Hierarchy(material, weights / "hierarchy")
 
     both = "english", "multilingual"
-    return {
-        "meanings.npz": lambda path: write_meanings(path, material.data),
-        draft.name: lambda path: english().train_draft(path),
-        "labeller": lambda path: english().loaded(draft).write(path),
-        labels.name: lambda path: write_labels(path, work / "labeller", material),
-        "english.safetensors": lambda path: english().loaded(draft).train_final(path, labels),
-        "english": lambda path: english().loaded(work / "english.safetensors").blended(draft, DRAFT_SHARE).write(path),
+    return encoder_stages(work, material) | {
         "weights/hierarchy/en.npz": lambda path: hierarchy("english").write_english_table(path),
-        "terms.npz": lambda path: hierarchy("english").write_term_vectors(path),
-        "multilingual.safetensors": lambda path: multilingual().fit(path, table("meanings"), table("terms")),
-        "multilingual": lambda path: multilingual().loaded(work / "multilingual.safetensors").write(path),
-        "weights/hierarchy/zh.npz": lambda path: hierarchy(*both).write_chinese_table(path, table("terms")),
         "heads.npz": lambda path: hierarchy(*both).write_networks(path),
     }
 
@@ -63,7 +76,11 @@ def main() -> None:
     for name, make in stages(options.work, Material(options.data)).items():
         if not (path := options.work / name).exists():
             log.info("making %s", path)
-            make(path)
+            # A process of its own, since one that has used a GPU can fork no other that does.
+            (process := multiprocessing.get_context("fork").Process(target=make, args=[path])).start()
+            process.join()
+            if process.exitcode:
+                raise SystemExit(f"{path} was not made")
         if name == options.until:
             break
 

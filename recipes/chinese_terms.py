@@ -1,8 +1,7 @@
-"""The job of reading Chinese terms that no table has: it is taught the tables' vectors, and those of made-up names."""
+"""The job of reading Chinese terms: it is taught the teacher's vectors, and those of made-up names."""
 
-import zlib
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,27 +13,48 @@ from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.training.table import Vectors
 from lexarbor.reading.texts import encoder_text
 from lexarbor.terms import Term, spelling
-from lexarbor.text import MULTILINGUAL
+from lexarbor.text import MULTILINGUAL, has_han
 from recipes.chinese_graphs import CLASSES, Chinese
 from recipes.material import Material
+from recipes.network import in_parts
 from recipes.parents import MOST_TOKENS, token_rows
 from recipes.vector_tables import VectorTable
 
-BATCH_TERMS = 192
+BATCH_TERMS = 1536
 
 Example = tuple[Term, np.ndarray]
 
 
-def is_hidden(word: str) -> bool:
-    """Whether the encoder is kept from a word, so that the rankers can learn how it does on new ones."""
-    return zlib.crc32(word.encode()) % 100 < 8
+def word_vectors(read: Callable[[Sequence[Term]], np.ndarray], chinese: Chinese) -> Vectors:
+    """A word's vector is the mean of its English readings, of which earlier ones count for more.
+
+    One with none gets that of its class, and of the members that end alike.
+    """
+    readings = chinese.readings
+    texts = list(dict.fromkeys(text for own in readings.values() for text in own))
+    read_as = dict(zip(texts, read(texts), strict=True))
+    vectors = {word: unit(sum(read_as[t] / rank for rank, t in enumerate(own, 1))) for word, own in readings.items()}
+    for graph in chinese.graphs:
+        for key, children in graph.children.items():
+            words = [word for child in children for word in graph.nodes[child].words]
+            if not (known := [word for word in words if word in readings]):
+                continue
+            centre, alike = np.mean([vectors[word] for word in known], 0), defaultdict(list)
+            for word in known:
+                alike[word[-1]].append(vectors[word])
+            endings = {ending: np.sum(found, 0) / len(found) ** 0.7 for ending, found in alike.items()}
+            for word in (*(graph.nodes[key].words if key else ()), *words):
+                if word not in vectors:
+                    ends = [vectors[word[i:]] * 3 for i in range(1, len(word) - 1) if word[i:] in readings][:1]
+                    vectors[word] = unit(centre + endings.get(word[-1], 0) + sum(ends))
+    return vectors
 
 
 class ChineseTermJob:
     def __init__(self, material: Material, tokenizer: Tokenizer, terms: VectorTable) -> None:
         self.chinese, self.tokenizer = material.chinese, tokenizer
-        words = [word for word in terms.rows if not word.isascii()]
-        self.vectors = dict(zip(words, terms.of(words).numpy(), strict=True))
+        words = [word for word in terms.rows if has_han(word) and ":" not in word]
+        self.vectors = dict(zip(words, terms.of(words).float().numpy(), strict=True))
         entries = dictionaries.cwn_definitions("train", material.data)
         senses = Counter(entry.words[0] for entry in entries)
         self.definitions = [(spelling(e.words[0]), e.definition) for e in entries if senses[e.words[0]] == 1]
@@ -47,8 +67,8 @@ class ChineseTermJob:
 
     def collate(self, batch: list[Example]) -> dict[str, Any]:
         texts = [encoder_text(term.definition, [term.name], "", MULTILINGUAL) for term, _ in batch]
-        wanted = torch.tensor(np.array([vector for _, vector in batch]))
-        return {"rows": token_rows(self.tokenizer, texts, MOST_TOKENS), "terms": wanted}
+        wanted = torch.tensor(np.array([vector for _, vector in batch], np.float16))
+        return {"rows": in_parts(token_rows(self.tokenizer, texts, MOST_TOKENS)), "terms": wanted}
 
 
 def examples(
@@ -60,7 +80,7 @@ def examples(
         return items[rng.integers(len(items))]
 
     nouns = {word for graph in chinese.graphs for node in graph.nodes.values() for word in node.words}
-    shown = [word for word in vectors if not is_hidden(word)]
+    shown = list(vectors)
     yield from ((Term(word), vectors[word]) for word in shown if word in nouns or rng.random() < 0.25)
     modifiers = CLASSES["modifiers"].split()
     for graph in chinese.graphs:
@@ -76,7 +96,7 @@ def examples(
                     yield Term(pick(shown), pick(["一种", f"{pick(shown)}的"]) + word), centre
                 elif member.endswith(word):
                     yield Term(pick(shown) + word), centre
-    people = [name for name in chinese.people if len(name) in (2, 3) and name in vectors and not is_hidden(name)]
+    people = [name for name in chinese.people if len(name) in (2, 3) and name in vectors]
     somebody = np.mean([vectors[name] for name in people], 0)
     for _ in range(3 * len(people)):
         given = "".join(
@@ -84,5 +104,5 @@ def examples(
         )
         yield Term(pick(people)[0] + given), unit(somebody)
     for word, text in definitions:
-        if word in vectors and word in nouns and not is_hidden(word):
+        if word in vectors and word in nouns:
             yield Term(word if rng.random() < 0.6 else pick(shown)[::-1], text), vectors[word]

@@ -19,9 +19,8 @@ from lexarbor.hierarchy.training.table import Vectors, fit_vectors
 from lexarbor.models import read_config
 from recipes import word_tables
 from recipes.chinese_graphs import CLASSES
-from recipes.chinese_terms import is_hidden
 from recipes.lists import ListSampler, with_made_up_glosses
-from recipes.material import Material
+from recipes.material import Material, is_hidden
 from recipes.vector_tables import VectorTable, write_vectors
 
 TABLE_EPOCHS = 2

@@ -5,29 +5,49 @@ what HowNet says of its Chinese words.
 """
 
 import logging
+import multiprocessing
+import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
+
+import torch
 
 from lexarbor.corpora.omw import omw
 from lexarbor.corpora.wordnet import wordnet
-from lexarbor.errors import DataError
 from lexarbor.records import read_rows, write_rows
-from lexarbor.sememes import Entry, Example, Prediction, Predictor, Tree, parse_tree
-from lexarbor.sememes.api import open_model
-from lexarbor.sememes.corpora import babelsememe, synset_entry
+from lexarbor.sememes import Entry, Example, Prediction, Tree, parse_tree
+from lexarbor.sememes.corpora import synset_entry
+from lexarbor.sememes.engine import Engine, Job
+from lexarbor.sememes.known import Known
 from lexarbor.sememes.metrics import f1
+from lexarbor.sememes.predictor import index_known
 from lexarbor.sememes.training.samples import FlatLabels, Sample, hownet_words
 from lexarbor.wordnet import Synset
 from recipes.material import Material
-from recipes.trees import with_classes
 
 log = logging.getLogger(__name__)
 
-TITLES_A_CLASS = 15
+TITLES_A_CLASS = 25
 """Most of an encyclopaedia is villages, films and footballers."""
-LEAST_CONFIDENCE, HOWNET_CONFIDENCE = 0.3, 0.75
-SYNSET_SHARE, TECHNICAL_SHARE = 0.5, 0.7
+LEAST_WEIGHT, MOST_WEIGHT, HOWNET_CONFIDENCE = 0.4, 0.99, 0.75
+SYNSET_SHARE, TECHNICAL_SHARE = 0.8, 1.0
+MOST_PROCESSES, CHUNK = 12, 2000
+
+
+def with_classes(entry: Entry, classes: Sequence[str]) -> Entry:
+    """The entry as the labeller reads it: `a young dog < dog < canine`."""
+    return replace(entry, definition=" < ".join([entry.definition.rstrip("."), *classes]))
+
+
+def in_wordnet(entry: Entry, synsets: Mapping[str, Synset]) -> Entry:
+    """With the classes that all of WordNet gives it. Nothing that is labelled so is trained on."""
+    above = [synsets[entry.id]]
+    while len(above) < 3 and above[-1].hypernyms:
+        above.append(synsets[above[-1].hypernyms[0]])
+    return with_classes(entry, [synset.words[0] for synset in above[1:]])
 
 
 def unlabelled(material: Material, gold: list[Example]) -> dict[str, Entry]:
@@ -61,32 +81,72 @@ def _likest(votes: Counter[Tree], predicted: Prediction) -> Prediction:
     return Prediction(tree, max(HOWNET_CONFIDENCE, predicted.confidence * (tree == predicted.tree)))
 
 
-def write_labels(path: Path, model: Path, material: Material) -> None:
-    gold = babelsememe("train", material.data)
-    links = {id: synset for id, synset in wordnet(material.data).items() if id in material.synsets}
-    for entry in material.other_concepts():
-        links[entry.id] = Synset(entry.id, entry.words, entry.definition, tuple(("@", id) for id in entry.parents))
-    predictor = Predictor(*open_model(model), gold, links)
-    entries = [with_classes(material, entry) for entry in unlabelled(material, gold).values()]
-    translated = hownet_trees(material, gold)
+class Labeller:
+    """`annotate` with a teacher's network, on every core. No synset's own gold tree has a vote."""
 
-    def rows() -> Iterator[dict[str, object]]:
-        for entry, found in zip(entries, predictor.predict(entries), strict=True):
-            if not isinstance(found, DataError):
-                found = _likest(translated[entry.id], found) if entry.id in translated else found
-                yield {"id": entry.id, "kdml": found.kdml, "confidence": found.confidence}
+    def __init__(self, material: Material, gold: list[Example], engine: Callable[[], Engine]) -> None:
+        self.material, self.gold, self._engine = material, gold, engine
+        self._translated, self._all = hownet_trees(material, gold), wordnet(material.data)
+        self._shown = {id: synset for id, synset in self._all.items() if id in material.synsets}
+        for entry in material.other_concepts():
+            self._shown[entry.id] = Synset(
+                entry.id, entry.words, entry.definition, tuple(("@", id) for id in entry.parents)
+            )
 
-    log.info("labelled %d of %d concepts", write_rows(path, rows()), len(entries))
+    @cached_property
+    def _parts(self) -> tuple[Engine, Known]:
+        known = index_known(engine := self._engine(), self.gold, None, threads=1)
+        assert known
+        return engine, known
+
+    def rows(self, entries: Sequence[Entry], to_train_on: bool) -> list[dict[str, object]]:
+        engine, known = self._parts
+        known, chooser = known.within(self._shown if to_train_on else self._all), engine.choosers["wordnet"]
+
+        def label(batch: list[Job]) -> list[dict[str, object]]:
+            proposals, rows = engine.propose(batch), list[dict[str, object]]()
+            evidence = known.evidence([job.entry for job in batch], proposals, hide_own=True)
+            for job, proposal, near in zip(batch, proposals, evidence, strict=True):
+                tree, features = chooser.rank(proposal, near.votes(chooser.evidence))[0]
+                found, id = Prediction(tree, chooser.confidence(features)), job.entry.id
+                found = _likest(self._translated[id], found) if to_train_on and id in self._translated else found
+                rows.append({"id": id, "kdml": found.kdml, "confidence": found.confidence})
+            return rows
+
+        return engine.run([job for job in engine.prepare(entries) if isinstance(job, Job)], label, threads=1)
+
+    def write(self, path: Path) -> None:
+        """Every synset's tree, and the other concepts'. `labelled_samples` takes those that may be trained on."""
+        material, wanted = self.material, unlabelled(self.material, self.gold)
+        parts = {
+            True: [with_classes(entry, material.classes(id)) for id, entry in wanted.items()],
+            False: [in_wordnet(synset_entry(one), self._all) for id, one in self._all.items() if id not in wanted],
+        }
+        tasks = [(own[i : i + CHUNK], kind) for kind, own in parts.items() for i in range(0, len(own), CHUNK)]
+        processes = min(MOST_PROCESSES, os.cpu_count() or 1)
+        with multiprocessing.get_context("fork").Pool(processes, _hire, [self]) as pool:
+            rows = [row for found in pool.starmap(_label, tasks, chunksize=1) for row in found]
+        log.info("labelled %d concepts", write_rows(path, rows))
+
+
+_hired: list[Labeller] = []
+
+
+def _hire(labeller: Labeller) -> None:
+    torch.set_num_threads(1)
+    _hired.append(labeller)
+
+
+def _label(entries: Sequence[Entry], to_train_on: bool) -> list[dict[str, object]]:
+    return _hired[0].rows(entries, to_train_on)
 
 
 def labelled_samples(path: Path, material: Material, gold: list[Example]) -> list[Sample]:
-    """A label weighs as much as it is likely to be right."""
-    entries, samples = unlabelled(material, gold), []
+    """A label weighs about as much as it is likely to be right."""
+    entries, samples, parsed = unlabelled(material, gold), [], cache(parse_tree)
     for row in read_rows(path):
-        if (entry := entries.get(row.text("id"))) and (confidence := row.values["confidence"]) >= LEAST_CONFIDENCE:
-            tree, share = (
-                parse_tree(row.text("kdml")),
-                SYNSET_SHARE if entry.id in material.synsets else TECHNICAL_SHARE,
-            )
-            samples.append(Sample(entry, tuple(tree.labels), tree, share, confidence))
+        if entry := entries.get(row.text("id")):
+            tree, weight = parsed(row.text("kdml")), min(max(row.values["confidence"], LEAST_WEIGHT), MOST_WEIGHT)
+            share = SYNSET_SHARE if entry.id in material.synsets else TECHNICAL_SHARE
+            samples.append(Sample(entry, tuple(tree.labels), tree, share, weight))
     return samples

@@ -28,6 +28,11 @@ def first_sentence(definition: str) -> str:
     return _SENTENCE_END.split(definition, maxsplit=1)[0]
 
 
+def is_hidden(word: str) -> bool:
+    """Whether the encoder is kept from a Chinese word, so that the rankers can learn how it does on new ones."""
+    return zlib.crc32(word.encode()) % 100 < 8
+
+
 @dataclass
 class Material:
     data: Path | None = None
@@ -45,11 +50,14 @@ class Material:
         return {entry.id: entry for name in taxonomies.ENGLISH_TRAIN for entry in taxonomies.taxonomy(name, self.data)}
 
     @cached_property
+    def articles(self) -> str:
+        return "".join(read_lines(dataset_dir("simplewiki", self.data) / "articles.txt.xz", keep_ends=True))
+
+    @cached_property
     def graph(self) -> Concepts:
         """WordNet's nouns and verbs, Simple English Wikipedia's titles under them, and the ontologies."""
-        articles = "".join(read_lines(dataset_dir("simplewiki", self.data) / "articles.txt.xz", keep_ends=True))
         senses = senses_by_frequency(self.data, "nv")
-        nodes = english_graph.english(wordnet(self.data), senses, articles, self.held_out.edges).nodes
+        nodes = english_graph.english(wordnet(self.data), senses, self.articles, self.held_out.edges).nodes
         for key, entry in self.ontologies.items():
             name = spelling(entry.words[0])
             nodes[key] = Concept((name,), gloss(name, first_sentence(entry.definition)), list(entry.parents))

@@ -2,20 +2,23 @@
 
 from pathlib import Path
 
-from torch.nn import functional as F
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import normalize
 
 from lexarbor.corpora.wordnet import wordnet
-from lexarbor.neural.encoder import load_pretrained
 from lexarbor.sememes.training.start import embed
+from recipes import mpnet
+from recipes.network import SPACE
 from recipes.vector_tables import write_vectors
 
-TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS = 3
+SAMPLE_STEP = 10
 
 
 def write_meanings(path: Path, data: Path | None) -> None:
     """Held-out synsets get vectors too, to be scored with. The filter keeps them out of every batch."""
     synsets = wordnet(data)
     texts = [f"{', '.join(synset.words[:WORDS])}: {synset.definition}" for synset in synsets.values()]
-    vectors = F.normalize(embed(*load_pretrained(TEACHER), texts), dim=-1)
-    write_vectors(path, dict(zip(synsets, F.normalize(vectors - vectors.mean(0), dim=-1).numpy(), strict=True)))
+    vectors = normalize(embed(*mpnet.load_mpnet(), texts))
+    reduced = PCA(SPACE, svd_solver="covariance_eigh").fit(vectors[::SAMPLE_STEP]).transform(vectors)
+    write_vectors(path, dict(zip(synsets, normalize(reduced), strict=True)))

@@ -10,7 +10,7 @@ from lexarbor.sememes import Entry, Example
 from lexarbor.sememes.training.samples import Sample
 from recipes.material import Material
 
-MADE_UP, TO_CALIBRATE_ON = 20_000, 150
+MADE_UP, TO_CALIBRATE_ON = 40_000, 150
 AN_EPOCH, FOREIGN_AN_EPOCH = 1500, 600
 WEIGHT = 0.4
 FOREIGN = ("id", "it", "ro")
@@ -49,9 +49,9 @@ def _entries(headwords: Sequence[Example], count: int, seed: int) -> Iterator[En
         yield Entry(" ".join(words), pick([real, letters(), syllables()]))
 
 
-def samples(gold: Sequence[Example]) -> list[Sample]:
+def samples(gold: Sequence[Example], times: int = 2) -> list[Sample]:
     """Some stand under a real word, which must not make up for them."""
-    return [Sample(entry, (), None, AN_EPOCH / MADE_UP, WEIGHT) for entry in _entries(gold, MADE_UP, seed=0)]
+    return [Sample(entry, (), None, times * AN_EPOCH / MADE_UP, WEIGHT) for entry in _entries(gold, MADE_UP, seed=0)]
 
 
 def to_calibrate_on(valid: Sequence[Example]) -> list[Entry]:

@@ -17,19 +17,20 @@ from lexarbor.hierarchy.training.concepts import Concepts
 from lexarbor.hierarchy.training.loss import Member, neighbourhoods, targets
 from lexarbor.sememes import Entry
 from lexarbor.sememes.inputs import entry_text
-from recipes.material import Material, first_sentence
-from recipes.network import AllJobs
+from lexarbor.text import MULTILINGUAL
+from recipes.material import Material, first_sentence, is_hidden
+from recipes.network import AllJobs, in_parts
 
 DEFINED = 0.45
 """The share of WordNet's neighbourhoods that are read with their definitions."""
 DEFINED_IN_ONTOLOGIES = 0.8
 WITH_POS, WITH_SYNONYMS = 0.3, 0.15
 """How often a term is read as `grow` may have it."""
-MOST_TOKENS, BATCH_TOKENS = 40, 1300
+MOST_TOKENS, BATCH_GROUPS = 40, 16
 WATCHED_TREES, WATCHED_TERMS = 60, 250
 
-Batch = tuple[Concepts, list[list[Member]], int]
-"""A graph, some of its neighbourhoods, and a seed."""
+Batch = tuple[int, list[list[str]], int]
+"""A graph's number, some of its neighbourhoods, and a seed."""
 
 
 def token_rows(tokenizer: Tokenizer, texts: list[str], limit: int) -> list[list[int]]:
@@ -37,55 +38,58 @@ def token_rows(tokenizer: Tokenizer, texts: list[str], limit: int) -> list[list[
     return [row if len(row) <= limit else [*row[: limit - 1], row[-1]] for row in rows]
 
 
-def batches(concepts: Concepts, rng: np.random.Generator, defined: float) -> list[list[list[Member]]]:
-    """One pass. Each group comes with most of its ancestors, and the share `defined` of groups with definitions."""
-    groups = neighbourhoods(concepts, rng)
-    result: list[list[list[Member]]] = [[]]
-    size = 0.0
-    for i in rng.permutation(len(groups)):
-        above = {key: steps for member in groups[i] for key, steps in concepts.ancestors(member).items()}
-        near = {parent for member in groups[i] for parent in concepts.nodes[member].parents}.union(groups[i])
-        keys = dict.fromkeys(groups[i] + [key for key in above if rng.random() < (0.95 if key in near else 0.6)])
-        share = 0.92 if rng.random() < defined else 0.0
-        members = []
-        for key in keys:
-            node = concepts.nodes[key]
-            word = node.words[0 if rng.random() < 0.7 else rng.integers(len(node.words))]
-            members.append((key, word, node.gloss if key in near and rng.random() < share else ""))
-        if size > BATCH_TOKENS:
-            result.append([])
-            size = 0
-        result[-1].append(members)
-        size += sum(4.7 + min(20, len(gloss) / 4.5) for _, _, gloss in members)
-    return result
+def members(concepts: Concepts, group: list[str], rng: np.random.Generator, defined: float) -> list[Member]:
+    """A neighbourhood with most of its ancestors. The share `defined` of them come with definitions."""
+    above = {key: steps for member in group for key, steps in concepts.ancestors(member).items()}
+    near = {parent for member in group for parent in concepts.nodes[member].parents}.union(group)
+    keys = dict.fromkeys(group + [key for key in above if rng.random() < (0.95 if key in near else 0.6)])
+    share, found = 0.92 if rng.random() < defined else 0.0, []
+    for key in keys:
+        node = concepts.nodes[key]
+        word = node.words[0 if rng.random() < 0.7 else rng.integers(len(node.words))]
+        found.append((key, word, node.gloss if key in near and rng.random() < share else ""))
+    return found
 
 
 class ParentJob:
-    def __init__(self, material: Material, tokenizer: Tokenizer) -> None:
-        self.material, self.tokenizer = material, tokenizer
+    def __init__(self, material: Material, tokenizer: Tokenizer, encoder: str = "en") -> None:
+        """The ontologies are few and most like users' lists, so a pass has them three times."""
+        self.material, self.tokenizer, self.encoder = material, tokenizer, encoder
         shown = material.graph.without(material.unseen[1]).nodes
-        self.general = Concepts({key: node for key, node in shown.items() if key not in material.ontologies})
-        self.ontologies = Concepts({key: node for key, node in shown.items() if key in material.ontologies})
+        general = Concepts({key: node for key, node in shown.items() if key not in material.ontologies})
+        ontologies = Concepts({key: node for key, node in shown.items() if key in material.ontologies})
+        self.graphs = [(general, DEFINED), *[(ontologies, DEFINED_IN_ONTOLOGIES)] * 3]
+        for graph in material.chinese.graphs if encoder == MULTILINGUAL else ():
+            hidden = {key for key, node in graph.nodes.items() if any(map(is_hidden, node.words[:1]))}
+            self.graphs.append((graph.without(hidden), DEFINED))
 
     def epoch(self, rng: np.random.Generator) -> list[Batch]:
-        """The ontologies are few and most like users' lists, so a pass has them twice."""
-        passes = [(self.general, DEFINED), *[(self.ontologies, DEFINED_IN_ONTOLOGIES)] * 2]
-        found = [(graph, batch) for graph, defined in passes for batch in batches(graph, rng, defined) if batch]
-        return [(found[i][0], found[i][1], int(rng.integers(2**31))) for i in rng.permutation(len(found))]
+        found = []
+        for number, (graph, _) in enumerate(self.graphs):
+            groups = neighbourhoods(graph, rng)
+            parts = np.array_split(rng.permutation(len(groups)), 1 + len(groups) // BATCH_GROUPS)
+            found += [(number, [groups[i] for i in part], int(rng.integers(2**31))) for part in parts if len(part)]
+        return [found[i] for i in rng.permutation(len(found))]
+
+    def drawn(self, batch: Batch) -> list[list[Member]]:
+        (graph, defined), rng = self.graphs[batch[0]], np.random.default_rng(batch[2])
+        return [members(graph, group, rng, defined) for group in batch[1]]
 
     def collate(self, batch: Batch) -> dict[str, Any]:
-        graph, groups, seed = batch
-        rng, entries = np.random.default_rng(seed), []
+        graph, groups, rng, entries = self.graphs[batch[0]][0], self.drawn(batch), np.random.default_rng(batch[2]), []
         for group in groups:
             with_pos, with_synonyms = (rng.random(2) < (WITH_POS, WITH_SYNONYMS)).tolist()
             for key, word, gloss in group:
                 words = dict.fromkeys([word, *graph.nodes[key].words[: 3 * with_synonyms]])
                 pos = "v" if key.endswith("-v") else "n"
-                entries.append(Entry(gloss and self.material.definition(key), ", ".join(words), pos * with_pos))
-        return {"rows": self._rows(entries), **targets(graph, self.material.held_out.edges, groups)}
+                gloss = self.material.definition(key) if gloss and graph.nodes[key].language == "en" else gloss
+                entries.append(Entry(gloss, ", ".join(words), pos * with_pos))
+        wanted = targets(graph, self.material.held_out.edges, groups)
+        small = {"distance": wanted["distance"].byte(), "weight": wanted["weight"].half()}
+        return {"rows": in_parts(self._rows(entries)), **small}
 
     def _rows(self, entries: Sequence[Entry]) -> list[list[int]]:
-        return token_rows(self.tokenizer, [entry_text(entry, "en") for entry in entries], MOST_TOKENS)
+        return token_rows(self.tokenizer, [entry_text(entry, self.encoder) for entry in entries], MOST_TOKENS)
 
     @cached_property
     def _watched(self) -> dict[str, list[Gold]]:
@@ -107,7 +111,8 @@ class ParentJob:
         for name, golds in self._watched.items():
             hits = []
             for gold in golds:
-                read = network.read_terms(self._rows([Entry(term.definition, term.name) for term in gold.terms]))
+                rows = self._rows([Entry(term.definition, term.name) for term in gold.terms])
+                read = network.roles_of(network.term_vectors(rows))
                 best = (read.child @ read.parent.T).fill_diagonal_(-1e4).argmax(1).tolist()
                 chosen = {(term, gold.terms[i]) for term, i in zip(gold.terms, best, strict=True)}
                 hits.append(len(chosen.intersection(gold.edges)) / len({child for child, _ in gold.edges}))

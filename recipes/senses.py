@@ -1,6 +1,5 @@
 """The job of choosing a word's sense in its sentence."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -19,7 +18,7 @@ from recipes.material import Material
 from recipes.network import AllJobs
 from recipes.vector_tables import VectorTable
 
-SENTENCES = 48
+SENTENCES = 256
 MOST_WORDS = 60
 RANK_PRIOR = 1.0
 """A sense's odds fall as its rank to this power, so the encoder learns what frequency does not say."""
@@ -57,34 +56,24 @@ class SenseJob:
         encoded = self.tokenizer.encode_batch([sentence.tokens for sentence in sentences], is_pretokenized=True)
         ids, mask = pad([encoding.ids for encoding in encoded])
         tags = [(row, tag) for row, sentence in enumerate(sentences) for tag in sentence.tags]
-        spans, columns = torch.zeros(len(tags), *ids.shape), dict[str, int]()
-        odds: list[dict[int, float]] = []
-        for number, (row, tag) in enumerate(tags):
-            start, end = encoded[row].word_to_tokens(tag.token) or (0, 1)
-            spans[number, row, start:end] = 1 / (end - start)
-            options = [id for id in self.senses.get(tag.lemma, ()) if id[-1] == tag.synsets[0][-1]]
-            odds.append(
-                {
-                    columns.setdefault(id, len(columns)): -RANK_PRIOR * math.log(rank)
-                    for rank, id in enumerate(dict.fromkeys([*options, *tag.synsets]), 1)
-                    if id in self.material.synsets or not training
-                }
-            )
-        prior, right = (
-            torch.full((len(tags), len(columns)), -1e4),
-            torch.zeros(len(tags), len(columns), dtype=torch.bool),
-        )
-        for number, (_, tag) in enumerate(tags):
-            prior[number, list(odds[number])] = torch.tensor(list(odds[number].values()))
-            right[number, [columns[id] for id in tag.synsets]] = True
-        meanings = self.meanings.of(list(columns))
+        spans = [(row, *(encoded[row].word_to_tokens(tag.token) or (0, 1))) for row, tag in tags]
+        columns, options, right = dict[str, int](), [], []
+        for _, tag in tags:
+            listed = [id for id in self.senses.get(tag.lemma, ()) if id[-1] == tag.synsets[0][-1]]
+            senses = [
+                id for id in dict.fromkeys([*listed, *tag.synsets]) if id in self.material.synsets or not training
+            ]
+            options.append([columns.setdefault(id, len(columns)) for id in senses])
+            right.append([id in tag.synsets for id in senses])
+        padded, present = pad(options)
         return {
             "ids": ids,
             "mask": mask,
-            "spans": spans.flatten(1),
-            "meanings": meanings,
-            "prior": prior,
-            "right": right,
+            "spans": torch.tensor(spans),
+            "meanings": self.meanings.of(list(columns)),
+            "options": padded,
+            "prior": torch.where(present, -RANK_PRIOR * torch.arange(1, 1 + padded.shape[1]).log(), -1e4),
+            "right": pad(right)[0].bool(),
         }
 
     @torch.no_grad()
@@ -95,6 +84,7 @@ class SenseJob:
         hits, device = [], next(network.parameters()).device
         for batch in similar_length_batches(sentences, lambda s: len(s.tokens), SENTENCES, np.random.default_rng(0)):
             inputs = {name: tensor.to(device) for name, tensor in self.collate(batch, training=False).items()}
-            prior, right = inputs.pop("prior"), inputs.pop("right")
-            hits += right.gather(1, (network.sense_logits(**inputs) + prior).argmax(1, keepdim=True)).flatten().tolist()
+            options, prior, right = map(inputs.pop, ("options", "prior", "right"))
+            scores = network.sense_logits(**inputs).gather(1, options) + prior
+            hits += right.gather(1, scores.argmax(1, keepdim=True)).flatten().tolist()
         return {"senses": 100 * float(np.mean(hits))}

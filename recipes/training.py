@@ -1,9 +1,26 @@
 """Several jobs in one training run. Each step is one job's batch."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+
+MOST_PASSES = 4
+"""Listing a pass takes seconds, in which a GPU waits. A longer run repeats these."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: Mapping[str, int]
+    """By job."""
+    encoder_rate: float
+    batch_entries: int = 512
+    dropout: float = 0.1
+    frozen_layers: int = 0
+    tunes_words: bool = False
+    validations: int = 4
+    minutes: float | None = None
 
 
 class Job(Protocol):
@@ -15,19 +32,23 @@ class Job(Protocol):
 
 
 class Mixture:
-    """Jobs by name, each with its number of steps. An epoch is a pass of the first, and the others' share of it."""
+    """Jobs by name, each with its number of steps. An epoch is the whole run."""
 
     def __init__(self, jobs: Mapping[str, Job], steps: Mapping[str, int]) -> None:
         self.jobs, self.steps = jobs, steps
+        self._batches: list[tuple[str, Any]] = []
 
-    def epoch(self, rng: np.random.Generator) -> list[tuple[str, Any]]:
-        passes = {name: job.epoch(rng) for name, job in self.jobs.items()}
-        first = next(iter(passes))
-        scale = len(passes[first]) / self.steps[first]
-        batches = [
-            (name, own[i % len(own)]) for name, own in passes.items() for i in range(round(scale * self.steps[name]))
-        ]
-        return [batches[i] for i in rng.permutation(len(batches))]
+    def epoch(self, rng: np.random.Generator) -> range:
+        own = {}
+        for name, steps in self.steps.items():
+            batches = list(self.jobs[name].epoch(rng))
+            for _ in range(min(MOST_PASSES - 1, steps // len(batches))):
+                batches += self.jobs[name].epoch(rng)
+            own[name] = iter(batches * (1 + steps // len(batches)))
+        names = rng.permutation(np.repeat(list(self.steps), list(self.steps.values()))).tolist()
+        self._batches = [(name, next(own[name])) for name in names]
+        return range(len(names))
 
-    def collate(self, batch: tuple[str, Any]) -> dict[str, Any]:
-        return {"job": batch[0], **self.jobs[batch[0]].collate(batch[1])}
+    def collate(self, step: int) -> dict[str, Any]:
+        name, batch = self._batches[step]
+        return {"job": name, **self.jobs[name].collate(batch)}

@@ -36,11 +36,12 @@ class Layer(nn.Module):
         self.query, self.key, self.value, self.mix = (nn.Linear(shape.width, shape.width) for _ in range(4))
         self.up, self.down = nn.Linear(shape.width, shape.hidden), nn.Linear(shape.hidden, shape.width)
         self.norm1, self.norm2 = nn.LayerNorm(shape.width, eps=1e-12), nn.LayerNorm(shape.width, eps=1e-12)
+        self.dropout = nn.Dropout(0.0)
 
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
         q, k, v = (split_heads(part(x), self.heads, self.width) for part in (self.query, self.key, self.value))
-        x = self.norm1(x + self.mix(attend(q, k, v, mask, (self.width // self.heads) ** -0.5)[0]))
-        return self.norm2(x + self.down(F.gelu(self.up(x))))
+        x = self.norm1(x + self.dropout(self.mix(attend(q, k, v, mask, (self.width // self.heads) ** -0.5)[0])))
+        return self.norm2(x + self.dropout(self.down(F.gelu(self.up(x)))))
 
 
 def split_heads(x: Tensor, heads: int, width: int) -> Tensor:
@@ -60,7 +61,7 @@ def padding_bias(mask: Tensor | None) -> Tensor | None:
 
 
 class Encoder(nn.Module):
-    """Token ids (B, T) to vectors (B, T, width). Word embeddings are frozen, and there is no dropout:
+    """Token ids (B, T) to vectors (B, T, width). Word embeddings are frozen, and dropout starts at 0:
     on a CPU, drawing its masks costs about as much as the matrix products."""
 
     def __init__(self, shape: EncoderShape) -> None:

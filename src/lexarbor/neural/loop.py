@@ -1,8 +1,9 @@
 """The training loop: seeded, resumable, and fitted to a time budget."""
 
 import json
+import pickle
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from rich.progress import Progress
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
 from lexarbor.errors import UsageError
 
@@ -35,6 +37,8 @@ class Schedule:
     seed: int = 0
     warmup: float = 0.03
     validations: int = 5
+    workers: int = 0
+    """Forked processes that collate batches ahead of time, as a GPU needs."""
 
     def done(self, step: int, seconds: float) -> float:
         return max(step / self.steps if self.steps else 0, seconds / 60 / self.minutes if self.minutes else 0)
@@ -62,7 +66,8 @@ def fit(
     peaks = [group["lr"] for group in optimizer.param_groups]
     state: dict[str, Any] = {"epoch": 0, "batch": 0, "step": 0, "seconds": 0.0, "curve": []}
     state = _restore(checkpoint, model, optimizer) if checkpoint.exists() else state
-    wrapped, stepper = accelerator.prepare(model, optimizer)
+    wrapped, stepper = accelerator.prepare(model.train(), optimizer)
+    parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
     main, processes = accelerator.is_main_process, accelerator.num_processes
     console = Console(stderr=True, quiet=not main)
     saved, losses, done = time.monotonic(), [], schedule.done(state["step"], state["seconds"])
@@ -70,16 +75,18 @@ def fit(
         bar = progress.add_task("training", total=1)
         while done < 1:
             batches = epoch(np.random.default_rng([schedule.seed, state["epoch"]]))
-            while done < 1 and state["batch"] < len(batches):
-                started = time.monotonic()
+            places = range(state["batch"], len(batches), processes)
+            own = [batches[(place + accelerator.process_index) % len(batches)] for place in places]
+            collated, left = _collated(own, collate, schedule.workers), len(own)
+            while done < 1 and left:
+                started, left = time.monotonic(), left - 1
                 torch.manual_seed(schedule.seed * 1_000_003 + state["step"] * processes + accelerator.process_index)
                 rate = min((done + 1e-3) / schedule.warmup, (1 - done) / (1 - schedule.warmup))
                 for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                     group["lr"] = peak * rate
-                batch = batches[(state["batch"] + accelerator.process_index) % len(batches)]
-                loss = wrapped.train()(**send_to_device(collate(batch), accelerator.device))
+                loss = wrapped(**send_to_device(next(collated), accelerator.device))
                 accelerator.backward(loss)
-                accelerator.clip_grad_norm_(model.parameters(), 1.0)
+                accelerator.clip_grad_norm_(parameters, 1.0)
                 stepper.step()
                 stepper.zero_grad()
                 losses.append(loss.item())
@@ -95,6 +102,7 @@ def fit(
                     model.eval()
                     state["curve"].append(point | (validate() if validate and main else {}))
                     console.print("  ".join(f"{name} {value:.5g}" for name, value in state["curve"][-1].items()))
+                    model.train()
                     losses = []
                 if main and (done >= 1 or time.monotonic() - saved > CHECKPOINT_SECONDS):
                     _save(checkpoint, model, optimizer, state)
@@ -102,6 +110,14 @@ def fit(
             state["epoch"], state["batch"] = state["epoch"] + 1, 0
     accelerator.unwrap_model(wrapped, keep_fp32_wrapper=False).eval().cpu()
     return list(state["curve"])
+
+
+def _collated(batches: list[Any], collate: Callable[[Any], dict[str, Any]], workers: int) -> Iterator[dict[str, Any]]:
+    if not workers:
+        return map(collate, batches)
+    # As bytes: a batch has dozens of small tensors, and sharing each one's memory takes longer than a step.
+    loader: Any = DataLoader(batches, None, collate_fn=lambda batch: pickle.dumps(collate(batch)), num_workers=workers)  # type: ignore[arg-type]
+    return map(pickle.loads, loader)
 
 
 def similar_length_batches(

@@ -42,10 +42,12 @@ class Batcher:
 
     def epoch(self, rng: np.random.Generator) -> list[list[View]]:
         chosen = [s for s, draw in zip(self.samples, rng.random(len(self.samples)), strict=True) if draw < s.share]
-        texts = [entry_text(self._view(sample.entry, rng), self.language) for sample in chosen]
+        return similar_length_batches(self.views(chosen, rng), lambda view: len(view.ids), self.size, rng)
+
+    def views(self, samples: Sequence[Sample], rng: np.random.Generator) -> list[View]:
+        texts = [entry_text(self._view(sample.entry, rng), self.language) for sample in samples]
         encoded = self.tokenizer.encode_batch_fast(texts)
-        views = [View(s, self._thin(e.ids, rng), rng.random()) for s, e in zip(chosen, encoded, strict=True)]
-        return similar_length_batches(views, lambda view: len(view.ids), self.size, rng)
+        return [View(s, self._thin(e.ids, rng), rng.random()) for s, e in zip(samples, encoded, strict=True)]
 
     def _view(self, entry: Entry, rng: np.random.Generator) -> Entry:
         """Hide the word and the part of speech at random, so that the model works with or without them."""
@@ -69,26 +71,17 @@ class Batcher:
         return [token for token, kept in zip(ids, keep.tolist(), strict=True) if kept]
 
     def collate(self, views: list[View]) -> dict[str, Any]:
-        vocabulary = self.vocabulary
-        label_share = np.zeros((len(views), len(vocabulary.labels)), np.float32)
-        path_share = np.zeros((len(views), len(vocabulary.paths)), np.float32)
-        trees = []
-        for row, view in enumerate(views):
-            labels, paths = class_ids(view.sample, vocabulary)
-            if labels:
-                np.add.at(label_share[row], labels, view.sample.weight / len(labels))
-            else:
-                for shares in (label_share, path_share):
-                    shares[row] = view.sample.weight / shares.shape[1]
-            if tree := view.sample.tree:
-                np.add.at(path_share[row], paths, view.sample.weight / tree.size)
-                trees.append((row, tree, view))
+        samples = [view.sample for view in views]
+        labels, paths = zip(*(class_ids(sample, self.vocabulary) for sample in samples), strict=True)
+        shares = torch.tensor([[sample.weight / max(1, len(sample.labels))] for sample in samples])
+        classes = [{"ids": ids, "shares": shares * mask} for ids, mask in (pad(labels), pad(paths))]
+        vague = torch.tensor([float(sample.weight * (not sample.labels)) for sample in samples])
+        trees = [(row, tree, view) for row, view in enumerate(views) if (tree := view.sample.tree)]
         groups = [self._group([t for t in trees if low < t[1].size <= high]) for low, high in ((0, 2), (2, 5), (5, 99))]
         if not self.plain:
             groups.append(self._group([t for t in trees if t[1].size > 1 and t[2].draw < 0.3], fixed=True))
         ids, mask = pad([view.ids for view in views])
-        classes = {"label_share": torch.from_numpy(label_share), "path_share": torch.from_numpy(path_share)}
-        return {"ids": ids, "mask": mask, **classes, "groups": [group for group in groups if group]}
+        return {"ids": ids, "mask": mask, "classes": classes, "vague": vague, "groups": list(filter(None, groups))}
 
     def _group(self, trees: list[tuple[int, Tree, View]], fixed: bool = False) -> dict[str, torch.Tensor]:
         if not trees:

@@ -126,7 +126,10 @@ class Trainee:
             schedule = replace(schedule, minutes=MOST_MINUTES, steps=steps)
         batcher = Batcher(corpus.samples, corpus.language, self.tokenizer, self.vocabulary, size, plain)
         validate = self.validate if corpus.valid else None
-        curve = fit(network, self.groups(), batcher.epoch, batcher.collate, schedule, checkpoint, validate)
+        # The low layers align the languages, and leaving them is faster.
+        english = corpus.language == "en"
+        groups = self.groups(0 if english else len(network.reader.encoder.layers) // 3, english and not plain)
+        curve = fit(network, groups, batcher.epoch, batcher.collate, schedule, checkpoint, validate)
         if self.continued and not recipe.input:
             self._blend(PARENT_SHARE)
         return curve
@@ -137,16 +140,16 @@ class Trainee:
             if (before := self.inherited.get(name)) is not None:
                 parameter[: len(before)].lerp_(before, share)
 
-    def groups(self) -> list[dict[str, Any]]:
+    def groups(self, frozen_layers: int, tunes_words: bool) -> list[dict[str, Any]]:
+        """The optimiser's groups: the encoder, the classifiers and the decoder."""
         recipe, reader, encoder = self.recipe, self.network.reader, self.network.reader.encoder
-        if self.corpus.language != "en":  # the low layers align the languages, and leaving them is faster
-            for module in (encoder.norm, *encoder.layers[: len(encoder.layers) // 3]):
-                module.requires_grad_(False)
+        for module in (encoder.norm, *encoder.layers[:frozen_layers]) if frozen_layers else ():
+            module.requires_grad_(False)
         body = list(encoder.parameters())
         heads = [reader.centre, *reader.label_classes.parameters(), *reader.path_classes.parameters()]
         decoder = list(nn.ModuleList([reader.memory_norm, reader.memory, self.network.decoder]).parameters())
         parts = [[parameter for parameter in part if parameter.requires_grad] for part in (body, heads, decoder)]
-        if self.corpus.language == "en" and self.shape.classifiers:
+        if tunes_words:
             # A rare word is seen about as seldom as a rare class, so its vector learns at the classes' rate.
             parts[1] += encoder.words.requires_grad_().parameters()
         rates = settings.learning_rates(recipe.size, gently=self.continued and bool(recipe.input))

@@ -40,6 +40,7 @@ class Block(nn.Module):
         self.query, self.key, self.value, self.mix, self.ask, self.take = (nn.Linear(width, width) for _ in range(6))
         self.up, self.down = nn.Linear(width, shape.hidden), nn.Linear(shape.hidden, width)
         self.norm1, self.norm2, self.norm3 = (nn.LayerNorm(width) for _ in range(3))
+        self.dropout = nn.Dropout(0.0)
 
     def forward(
         self, x: Tensor, tree_bias: Tensor, memory: list[Tensor], memory_bias: Tensor | None, past: list[Tensor]
@@ -50,10 +51,10 @@ class Block(nn.Module):
         if past:
             k, v = torch.cat([past[0], k], 2), torch.cat([past[1], v], 2)
         terms = 1 if self.shape.positions == "added" else 2
-        x = x + self.mix(attend(q, k, v, tree_bias, (terms * width / heads) ** -0.5)[0])
+        x = x + self.dropout(self.mix(attend(q, k, v, tree_bias, (terms * width / heads) ** -0.5)[0]))
         q = split_heads(self.ask(self.norm2(x)), heads, width)
-        x = x + self.take(attend(q, memory[0], memory[1], memory_bias, (width / heads) ** -0.5)[0])
-        return x + self.down(F.relu(self.up(self.norm3(x)))), [k, v]
+        x = x + self.dropout(self.take(attend(q, memory[0], memory[1], memory_bias, (width / heads) ** -0.5)[0]))
+        return x + self.dropout(self.down(F.relu(self.up(self.norm3(x))))), [k, v]
 
 
 class Decoder(nn.Module):
@@ -165,13 +166,18 @@ class Network(nn.Module):
         self,
         read: tuple[Tensor, ...],
         mask: Tensor,
-        label_share: Tensor,
-        path_share: Tensor,
+        classes: list[dict[str, Tensor]],
+        vague: Tensor,
         groups: list[dict[str, Any]],
     ) -> Tensor:
-        """The loss of a batch. Its trees come in groups of like size, so that little is padding."""
+        """The loss of a batch. Its trees come in groups of like size, so that little is padding.
+
+        `classes` has each row's labels, then its paths, as `ids` and `shares`. A `vague` row should favour none.
+        """
         _, labels, paths, prior, memory = read
-        loss = -((labels * label_share).sum() + (paths * path_share).sum()) * self.reader.shape.classifiers
+        loss = torch.zeros((), device=mask.device)
+        for scores, wanted in zip((labels, paths), classes, strict=True) if self.reader.shape.classifiers else ():
+            loss = loss - (scores.gather(1, wanted["ids"]) * wanted["shares"]).sum() - (scores.mean(1) * vague).sum()
         for group in groups:
             row, target = group["row"], group["target"]
             bias = prior.index_select(0, row)[:, None]

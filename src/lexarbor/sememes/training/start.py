@@ -25,7 +25,7 @@ def embed(encoder: Encoder, tokenizer: Tokenizer, texts: list[str]) -> Tensor:
     encoder.to(device)
     ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
     vectors = torch.zeros(len(ids), encoder.shape.width)
-    for rows in torch.tensor([len(row) for row in ids]).argsort().split(128):
+    for rows in torch.tensor([len(row) for row in ids]).argsort().split(1024 if device.type == "cuda" else 128):
         padded, mask = (x.to(device) for x in pad([ids[row] for row in rows]))
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16()):
             vectors[rows] = mean_pool(encoder(padded, mask), mask).cpu()
