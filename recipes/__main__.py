@@ -1,6 +1,7 @@
 """Run the stages in order. One whose file is in the work folder is done, and a training resumes where it stopped."""
 
 import argparse
+import gc
 import logging
 import multiprocessing
 from collections.abc import Callable
@@ -70,6 +71,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
     parser.add_argument("--until", metavar="FILE", help="stop after the stage that makes this file")
     options = parser.parse_args()
+    gc.disable()  # a stage keeps millions of small objects to its end
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     for name in ("recipes", "lexarbor"):
         logging.getLogger(name).setLevel(logging.INFO)

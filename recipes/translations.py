@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 from lexarbor.corpora.omw import LANGUAGES, omw
@@ -21,6 +22,8 @@ WORDS_AN_EPOCH, SWITCHED_AN_EPOCH, PIECES_AN_EPOCH = 5000, 3500, 6000
 WORDS_WEIGHT, SWITCHED_WEIGHT = 0.6, 0.7
 """A word alone may have other senses, and a gloss that is translated word by word is often wrong."""
 MODEL_LABELLED_ODDS = 0.5
+SWITCHED_PARTS = 5
+"""Each language switches one part of the glosses, which is as many as it will draw."""
 
 
 def drawn(samples: Sequence[Sample], an_epoch: float, weight: float = 1.0) -> list[Sample]:
@@ -39,8 +42,9 @@ def translated_sources(
     """`translations` has a machine's definitions, and `pieces` the word pieces that translate English words."""
     machine = {(row.text("language"), row.text("id")): row.text("definition") for row in read_rows(translations)}
     english, sources = list(by_id.values()), []
-    to_switch = drawn(english, SWITCHED_AN_EPOCH, SWITCHED_WEIGHT)
+    parts = cycle(english[start::SWITCHED_PARTS] for start in range(SWITCHED_PARTS))
     for language in LANGUAGES:
+        to_switch = drawn(next(parts), SWITCHED_AN_EPOCH, SWITCHED_WEIGHT)
         entries = material.held_out.kept(omw(language, material.data))
         words = {entry.id: entry.words for entry in entries}
         own = [
@@ -60,6 +64,6 @@ def translated_sources(
             Source(to_switch, switching(by_wordnet(material, entries), words, language)),
         ]
     for script, found in json.loads(pieces.read_text(encoding="utf-8")).items():
-        samples = drawn(english, PIECES_AN_EPOCH * SCRIPTS[script], SWITCHED_WEIGHT)
+        samples = drawn(next(parts), PIECES_AN_EPOCH * SCRIPTS[script], SWITCHED_WEIGHT)
         sources.append(Source(samples, switching(lambda token, own=found: own.get(token, ()), {}, "und")))  # type: ignore[misc]
     return sources
