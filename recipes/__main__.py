@@ -4,6 +4,7 @@ import argparse
 import gc
 import logging
 import multiprocessing
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from recipes.meanings import write_meanings
 from recipes.multilingual import Multilingual
 from recipes.switching import write_piece_translations
 from recipes.teachers import Teacher
+from recipes.vector_tables import VectorTable
 from recipes.vocabulary import read_encoder, write_encoder
 from recipes.weights import install_encoders
 
@@ -26,7 +28,7 @@ Stages = dict[str, Callable[[Path], object]]
 
 
 def encoder_stages(work: Path, material: Material) -> Stages:
-    lessons, coded = Lessons(work), work / "pretrained"
+    lessons, coded, known, choosers = Lessons(work), work / "pretrained", work / "known.npz", work / "choosers.json"
 
     def teacher(job: str) -> Teacher:
         return Teacher(material).loaded(work / f"{job}.safetensors")
@@ -34,8 +36,9 @@ def encoder_stages(work: Path, material: Material) -> Stages:
     return {
         "meanings.npz": lambda path: write_meanings(path, material.data),
         "trees.safetensors": lambda path: Teacher(material).train_trees(path),
-        "choosers.json": lambda path: teacher("trees").write_choosers(path),
-        "labels.jsonl": lambda path: teacher("trees").labeller(work / "choosers.json").write(path),
+        known.name: lambda path: teacher("trees").write_known(path),
+        choosers.name: lambda path: teacher("trees").write_choosers(path, VectorTable(known)),
+        "labels.jsonl": lambda path: teacher("trees").write_labels(path, VectorTable(known), choosers),
         "classes.npz": lambda path: teacher("trees").write_classes(path),
         "parents.safetensors": lambda path: Teacher(material).train_parents(path, lessons.meanings),
         "terms.npz": lambda path: teacher("parents").write_terms(path),
@@ -71,6 +74,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
     parser.add_argument("--until", metavar="FILE", help="stop after the stage that makes this file")
     options = parser.parse_args()
+    os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"  # asking whether there is a GPU must not spoil a later fork
     gc.disable()  # a stage keeps millions of small objects to its end
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     for name in ("recipes", "lexarbor"):

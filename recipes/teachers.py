@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn import functional as F
 
 from lexarbor.corpora import dictionaries
@@ -71,30 +72,42 @@ class Teacher(Joint):
         job = ParentJob(self.material, self.trainee.tokenizer)
         self.train({"parents": job}, PARENTS, lambda: job.validate(self.network), output)
 
-    def write_choosers(self, path: Path) -> None:
-        """How to weigh the gold trees around a synset against the network, as tuned on the valid split."""
-        synsets, corpus = wordnet(self.material.data), self.corpus
-        valid = [replace(e, entry=labelling.in_wordnet(e.entry, synsets)) for e in corpus.valid]
-        choosers = tune(self.engine(), valid, corpus.train, synsets)
-        path.write_text(json.dumps({name: asdict(chooser) for name, chooser in choosers.items()}), encoding="utf-8")
-
-    def labeller(self, choosers: Path) -> labelling.Labeller:
-        saved = json.loads(choosers.read_text(encoding="utf-8"))
-        self.trainee.choosers = {name: Chooser(**fields) for name, fields in saved.items()}
-        return labelling.Labeller(self.material, self.corpus.train, self.engine)
-
     @torch.no_grad()
-    def write_classes(self, path: Path) -> None:
-        entries = labelling.unlabelled(self.material, self.corpus.train).values()
-        rows = self._rows([labelling.with_classes(e, self.material.classes(e.id)) for e in entries], trees.MOST_TOKENS)
-        network, found = self.network.to(self.device).eval(), []
+    def _read(self, entries: Sequence[Entry]) -> list[Tensor]:
+        """Each entry's vector, then the probabilities and ids of its likeliest labels, then of its paths."""
+        rows, network, found = self._rows(entries, trees.MOST_TOKENS), self.network.to(self.device), []
         for start in range(0, len(rows), 512):
             ids, mask = (x.to(self.device) for x in pad(rows[start : start + 512]))
             with self.autocast():
-                classes = network.trees.reader(network.trunk(ids, mask), mask)[1:3]
-            found.append([part for scores in classes for part in scores.exp().topk(SOFT_CLASSES)])
-        joined = list(map(torch.cat, zip(*found, strict=True)))
-        write_soft_classes(path, [entry.id for entry in entries], joined[:2], joined[2:])
+                vector, *classes = network.trees.reader(network.trunk(ids, mask), mask)[:3]
+            found.append([vector, *(part for scores in classes for part in scores.exp().topk(SOFT_CLASSES))])
+        self.network.cpu()
+        return [torch.cat(parts).cpu() for parts in zip(*found, strict=True)]
+
+    def write_known(self, path: Path) -> None:
+        entries = [example.entry for example in self.corpus.train]
+        write_vectors(path, dict(zip((e.id for e in entries), self._read(entries)[0].numpy(), strict=True)))
+
+    def _known(self, known: VectorTable) -> list[Example]:
+        vectors = known.of([example.entry.id for example in self.corpus.train]).float().numpy()
+        return [replace(example, vector=vector) for example, vector in zip(self.corpus.train, vectors, strict=True)]
+
+    def write_choosers(self, path: Path, known: VectorTable) -> None:
+        """How to weigh the gold trees around a synset against the network, as tuned on the valid split."""
+        synsets = wordnet(self.material.data)
+        valid = [replace(e, entry=labelling.in_wordnet(e.entry, synsets)) for e in self.corpus.valid]
+        choosers = tune(self.engine(), valid, self._known(known), synsets)
+        path.write_text(json.dumps({name: asdict(chooser) for name, chooser in choosers.items()}), encoding="utf-8")
+
+    def write_labels(self, path: Path, known: VectorTable, choosers: Path) -> None:
+        saved = json.loads(choosers.read_text(encoding="utf-8"))
+        self.trainee.choosers = {name: Chooser(**fields) for name, fields in saved.items()}
+        labelling.Labeller(self.material, self._known(known), self.engine).write(path)
+
+    def write_classes(self, path: Path) -> None:
+        entries = labelling.unlabelled(self.material, self.corpus.train)
+        read = self._read([labelling.with_classes(entry, self.material.classes(id)) for id, entry in entries.items()])
+        write_soft_classes(path, list(entries), read[1:3], read[3:])
 
     def _rows(self, entries: Sequence[Entry], limit: int) -> list[list[int]]:
         return token_rows(self.trainee.tokenizer, [entry_text(entry, "en") for entry in entries], limit)
