@@ -1,6 +1,7 @@
 """No job of the recipe is shown a held-out item. Each one's text has a word of its own, which no batch may hold."""
 
 import gzip
+import json
 import lzma
 import re
 import zlib
@@ -15,7 +16,8 @@ from lexarbor.corpora.omw import LANGUAGES
 from lexarbor.models import WEIGHTS, load_tokenizer
 from lexarbor.records import write_rows
 from lexarbor.sememes.training.recipe import Recipe, gather
-from recipes import chinese_graphs, english, labelling, multilingual
+from recipes import chinese_graphs, english, labelling, multilingual, teachers
+from recipes.joint import Lessons
 from recipes.lists import ListSampler
 from recipes.material import Material
 from recipes.parents import ParentJob
@@ -134,9 +136,14 @@ def labels(tmp_path):
     return tmp_path / "labels.jsonl"
 
 
+def worded(sources):
+    rng = np.random.default_rng(0)
+    return [source.reworded(sample, rng) for source in sources for sample in source.samples for _ in range(3)]
+
+
 def test_trees(material, labels):
     (corpus,) = gather(Recipe(extras=True), None, material.data)
-    samples = english.draft_samples(material, corpus) + english.final_samples(material, corpus, labels)
+    samples = teachers.teacher_samples(material, corpus) + worded(english.english_sources(material, corpus, labels))
     seen = words_of(f"{sample.entry.word} {sample.entry.definition}" for sample in samples)
     assert seen >= {"bores", "rotating", "pliers", "wood", "gimlet", "cells", "buchi"}
     assert not seen & {*SECRETS, "teeth", "graph"}
@@ -152,12 +159,17 @@ def test_trees(material, labels):
 def test_parents(material, tokenizer):
     job, seen, learned = ParentJob(material, tokenizer), set(), set()
     for batch in (batch for seed in range(10) for batch in job.epoch(np.random.default_rng(seed))):
-        tensors, names = job.collate(batch), [word for group in batch[1] for _, word, _ in group]
-        seen |= words_of(tokenizer.decode_batch(tensors["rows"]))
+        tensors, names = job.collate(batch), [word for group in job.drawn(batch) for _, word, _ in group]
+        seen |= words_of(text for ids, _ in tensors["rows"]["parts"] for text in tokenizer.decode_batch(ids.tolist()))
         learned |= {(names[i], names[j]) for i, j in tensors["weight"].nonzero().tolist()}
     assert seen >= {"bores", "cells"} and not seen & {*SECRETS, "saw", "teeth"}
     assert learned >= {("auger", "drill"), ("table", "format"), ("gimlet", "tool")}
     assert not learned & {("auger", "tool"), ("list", "format"), ("gimlet", "drill")}
+
+
+def test_everyday_terms(material):
+    assert set(teachers.everyday_terms(material)) >= {"gimlet", "pliers"}
+    assert "violin" not in teachers.everyday_terms(material)
 
 
 def test_senses(material, tokenizer, tmp_path):
@@ -181,11 +193,15 @@ def test_rankers_and_judge(material):
 
 
 def test_other_languages(material, labels):
-    samples = multilingual.multilingual_samples(material, labels)
+    lessons = Lessons(labels.parent)
+    translated = {"00000001-n": "ein Werkzeug", f"{VALID:08}-n": "eine Geige"}
+    write_rows(lessons.translations, ({"id": id, "language": "de", "definition": x} for id, x in translated.items()))
+    lessons.pieces.write_text(json.dumps({"GREEK": {"tool": ["εργαλείο"], "fiddle": ["βιολί"]}}))
+    samples = worded(multilingual.multilingual_sources(material, lessons))
     assert {sample.entry.language for sample in samples} >= set(LANGUAGES)
     seen = words_of(f"{sample.entry.word} {sample.entry.definition}" for sample in samples)
-    assert seen >= {"trapano", "buchi", "器的", "钳子", "夹东西的"}
-    assert not seen & {*SECRETS, "提琴", "喇叭", "有弦的", "吹的", "teeth"}
+    assert seen >= {"trapano", "buchi", "器的", "钳子", "夹东西的", "werkzeug"}
+    assert not seen & {*SECRETS, "提琴", "喇叭", "有弦的", "吹的", "teeth", "geige", "βιολί"}
     assert not any(sample.entry.language == "sl" and "buchi" in sample.entry.definition for sample in samples)
 
 
