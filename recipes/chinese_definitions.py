@@ -31,7 +31,7 @@ class Composer:
 
     def __call__(self, sample: Sample, rng: np.random.Generator) -> Sample:
         def pick(items: Sequence[str]) -> str:
-            return items[rng.integers(len(items))]
+            return items[int(rng.integers(len(items)))]
 
         def said(names: Sequence[str]) -> str:
             own = self.by_names.get(frozenset(names), ())
@@ -40,7 +40,7 @@ class Composer:
         names = list(dict.fromkeys(chinese_name(label) for label in sample.labels if label not in PLACEHOLDERS))
         if (len(names) == 1 or rng.random() < BY_SYNONYM) and (synonym := said(names)):
             return self._defined(sample, pick(_FRAMES).format(pick(["", "", f"{said(names)}；"]) + synonym))
-        order, parts = [*rng.permutation(names[1:]).tolist(), names[0]], []  # the head comes last
+        order, parts = [*rng.permutation(names[1:]).tolist(), names[0]], list[str]()  # the head comes last
         while order:
             size, word = next(((n, w) for n in (3, 2, 1) if n < len(names) and (w := said(order[-n:]))), (1, order[-1]))
             parts += [word] * (not parts or rng.random() > LEFT_UNSAID)

@@ -57,7 +57,7 @@ def misleading(gold: Sequence[Example]) -> Source:
     """Definitions under another entry's word, so that a definition outweighs a word's literal sense."""
 
     def renamed(sample: Sample, rng: np.random.Generator) -> Sample:
-        return replace(sample, entry=replace(sample.entry, word=gold[rng.integers(len(gold))].entry.words[0]))
+        return replace(sample, entry=replace(sample.entry, word=gold[int(rng.integers(len(gold)))].entry.words[0]))
 
     return Source(from_examples(gold, MISLEADING_SHARE), renamed)
 
