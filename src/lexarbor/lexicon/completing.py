@@ -8,8 +8,8 @@ from lexarbor.hierarchy.protocol import Scorer
 from lexarbor.lexicon.core import Lexicon
 from lexarbor.lexicon.drafting import term_of
 from lexarbor.lexicon.forms import folded
-from lexarbor.lexicon.placing import PROPOSED, hierarchies, is_free
-from lexarbor.lexicon.sense import Sense, content_id
+from lexarbor.lexicon.placing import hierarchies, is_free
+from lexarbor.lexicon.sense import PROPOSED, Sense, content_id
 
 LEAST_SCORE, FEWEST_FREE = 0.25, 2
 """A class is added if it scores so much, and so many of its children are a model's to move."""

@@ -16,7 +16,8 @@ from lexarbor.lexicon.forms import folded
 from lexarbor.lexicon.guiding import tree_guide
 from lexarbor.lexicon.printed import PRINTED, referent_of
 from lexarbor.lexicon.report import some
-from lexarbor.lexicon.sense import Sense, closes_cycle
+from lexarbor.lexicon.review import APART
+from lexarbor.lexicon.sense import PROPOSED, SYNONYM, SYNONYM_SCORE, Sense, closes_cycle
 from lexarbor.lexicon.store import Run
 
 FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.4
@@ -25,8 +26,6 @@ NEAR_PARENTS, NEAR_CHILDREN = 3, 6
 TO_NEW_PARENT = 0.5
 """The probability that it takes to put an entry under a new one, and not where it is or where `attach` puts it."""
 
-PROPOSED = "proposed"
-"""The column that marks a class that `grow --complete` added."""
 CHOSEN_SHARE = 0.5
 """Of the links, how many must be people's or a source's for their habits to be learned. Its own guesses have none."""
 
@@ -43,6 +42,8 @@ class Proposal:
     """The entries whose parents are now those in `links`, or none."""
     moves: list[Link] = field(default_factory=list)
     """Links to new entries, each of which replaces its child's other parents."""
+    synonyms: list[Link] = field(default_factory=list)
+    """Each new entry that seems to be another one over again, and that one."""
 
 
 def place(
@@ -67,7 +68,8 @@ def place(
         terms, errors = split_errors(given, scorer().identify(given))
         lost = {term: error for term, error in errors.items() if term.id in waiting}
         if any(term.id in waiting for term in terms):
-            proposals.append(_Group(lexicon, terms, seen, waiting, scorer()).propose(tree))
+            arranged = _Group(lexicon, terms, seen, waiting, scorer())
+            proposals += [arranged.propose(tree), Proposal(synonyms=arranged.synonyms)]
         # They wait no longer, so that they are named once. `refresh` tries them again.
         proposals.append(Proposal(arranged={term.id for term in lost}))
         unread |= lost
@@ -103,9 +105,13 @@ def _save(lexicon: Lexicon, run: Run, seen: dict[str, Sense], proposals: list[Pr
         if child not in moved and allowed(child, parent):
             parents[child], scores[child] = (parent,), round(score, 4)
             moved.add(child)
-    olds = [sense for id, sense in current.items() if id in scores]
-    news = (replace(old, parents=parents[old.id], parent_score=scores[old.id], parents_by="model") for old in olds)
-    lexicon.save(zip(olds, news, strict=True), run)
+    news = {
+        id: replace(current[id], parents=parents[id], parent_score=x, parents_by="model") for id, x in scores.items()
+    }
+    for score, id, other in sorted(link for proposal in proposals for link in proposal.synonyms):
+        if id in news and other in current and all(change.action != APART for change in lexicon.history(id)):
+            news[id] = replace(news[id], extra={**news[id].extra, SYNONYM: other, SYNONYM_SCORE: round(score, 4)})
+    lexicon.save(((old, news[id]) for id, old in current.items() if id in news), run)
 
 
 def is_free(sense: Sense) -> bool:
@@ -146,6 +152,7 @@ class _Group:
         self.senses, self.terms = {term.id: senses[term.id] for term in terms}, {term.id: term for term in terms}
         self.new = [id for id in self.senses if id in waiting]
         self.old = {id: sense for id, sense in self.senses.items() if id not in waiting}
+        self.synonyms: list[Link] = []
 
     def propose(self, tree: bool) -> Proposal:
         if tree and sum(not sense.parents for sense in self.old.values()) != 1:
@@ -163,8 +170,12 @@ class _Group:
         trees = {term.id: self.senses[term.id].tree for term in terms}
         scorer = self.scorer.guided(tree_guide(trees, self.lexicon.tree_similarity))
         built = hierarchy.build(terms, tree=tree, scorer=scorer)
-        if alike := [f"{x.name} = {y.name}" for x, y, _ in built.synonyms if not {x.id, y.id} <= self.old.keys()]:
-            log.warning("likely synonyms, kept as entries of their own: %s", some(alike))
+        pairs = ((x, y, score) if y.id in self.old else (y, x, score) for x, y, score in built.synonyms)
+        if alike := [(new, other, score) for new, other, score in pairs if new.id not in self.old]:
+            log.warning(
+                "likely synonyms, kept as entries of their own: %s", some([f"{y.name} = {x.name}" for x, y, _ in alike])
+            )
+            self.synonyms += [(score, new.id, other.id) for new, other, score in alike]
         links = [(edge.score, edge.child.id, edge.parent.id) for edge in built.edges]
         return links if tree else trusted(links, len(terms))
 

@@ -9,19 +9,27 @@ from lexarbor.errors import DataError
 from lexarbor.lexicon.checks import cleaned, cycle_error
 from lexarbor.lexicon.decisions import decided, moved
 from lexarbor.lexicon.runs import restored, standing, touched, without_parents
-from lexarbor.lexicon.sense import Sense, Status, closes_cycle
+from lexarbor.lexicon.sense import PROPOSED, SYNONYM, SYNONYM_SCORE, Sense, Status, closes_cycle
 from lexarbor.lexicon.spelling import typed_tree
 from lexarbor.lexicon.store import Run, Store
 
-Part = Literal["tree", "parents"]
+Part = Literal["tree", "parents", "classes", "synonyms"]
 
 BULK = "bulk"
 """The action of accepting entries by their confidence, unseen."""
+JOIN, APART = "join", "apart"
+"""The two verdicts on a likely synonym."""
 
 # What waits for review, and the score by which it is ordered.
 _QUEUES = {
     "tree": ("status = 'predicted'", "confidence"),
     "parents": ("+status != 'rejected' AND parents_by = 'model' AND parents != '[]'", "parent_score"),
+    "classes": (f"status = 'predicted' AND json_extract(extra, '$.{PROPOSED}') IS NOT NULL", "confidence"),
+    "synonyms": (
+        f"extra != '{{}}' AND +status != 'rejected' AND EXISTS (SELECT 1 FROM entries AS other WHERE "
+        f"other.id = json_extract(entries.extra, '$.{SYNONYM}') AND other.status != 'rejected')",
+        f"CAST(json_extract(extra, '$.{SYNONYM_SCORE}') AS REAL)",
+    ),
 }
 _CONFIDENT = "WHERE status = 'predicted' AND kdml != '' AND confidence >= ?"
 
@@ -42,7 +50,7 @@ class Review(Store):
         return other
 
     def doubtful(self, part: Part, limit: int, after: str = "", score: float | None = None) -> list[Sense]:
-        """The entries whose tree or parents wait for review, least sure first.
+        """The trees, parents, proposed classes or likely synonyms that wait for review, least sure first.
 
         A page goes on `after` the entry with that id, from the `score` that it had, whatever was decided meanwhile.
         """
@@ -107,6 +115,38 @@ class Review(Store):
             status: Status = next((status for status in reversed(earlier) if status != "rejected"), "predicted")
             return self._commit(old, replace(old, status=status), "restore")
 
+    def likely_synonym(self, sense: Sense) -> Sense | None:
+        """The entry that a model takes for the same concept, while both are kept."""
+        other = self.get(str(sense.extra[SYNONYM])) if SYNONYM in sense.extra else None
+        return other if other and other.id != sense.id and "rejected" not in (sense.status, other.status) else None
+
+    def keep_apart(self, id: str, *, revision: int | None = None) -> Sense:
+        """Say that an entry's likely synonym is another concept. No later `grow` asks again."""
+        with self.transaction():
+            old, _ = self._synonyms(id, revision)
+            return self._commit(old, _unmarked(old), APART)
+
+    def join(self, id: str, *, revision: int | None = None) -> Run:
+        """Give an entry's words and children to its likely synonym, and reject it. `undo_run` takes that back."""
+        with self.transaction():
+            old, other = self._synonyms(id, revision)
+            joined = decided(other, {"words": tuple(dict.fromkeys((*other.words, *old.words)))})
+            changes = {id: (old, replace(_unmarked(old), status="rejected")), other.id: (other, joined)}
+            for child in self._select("WHERE id IN (SELECT child FROM edges WHERE parent = ?)", id):
+                # One that is above the synonym, or is the synonym, goes up a level instead.
+                instead = old.parents if closes_cycle(child.id, other.id, lambda id: self[id].parents) else [other.id]
+                new = changes.get(child.id, (child, child))[1]
+                parents = dict.fromkeys(x for parent in new.parents for x in (instead if parent == id else [parent]))
+                changes[child.id] = child, replace(new, parents=tuple(parents))
+            run = Run(JOIN, f"{other.name} = {old.name}", entries=len(changes))
+            self.save(self.redrafted(list(changes.values())), run)
+            return run
+
+    def _synonyms(self, id: str, revision: int | None) -> tuple[Sense, Sense]:
+        if not (other := self.likely_synonym(sense := self._as_read(id, revision))):
+            raise DataError(f"{sense.name} has no likely synonym")
+        return sense, other
+
     def count_confident(self, confidence: float) -> int:
         return int(self._query(f"SELECT count(*) FROM entries {_CONFIDENT}", confidence)[0][0])
 
@@ -153,6 +193,10 @@ class Review(Store):
                 raise cycle_error(new, self[parent])
         self.save([(old, new)], action)
         return self[new.id]
+
+
+def _unmarked(sense: Sense) -> Sense:
+    return replace(sense, extra={name: x for name, x in sense.extra.items() if name not in (SYNONYM, SYNONYM_SCORE)})
 
 
 _ACTIONS = {"accepted": "accept", "edited": "edit", "rejected": "reject", "predicted": "reopen", "imported": "reopen"}

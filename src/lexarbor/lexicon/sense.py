@@ -29,6 +29,10 @@ Author = Literal["", "model", "source", "person"]
 AUTHORS: tuple[Author, ...] = get_args(Author)
 SETTLED = ("source", "person")
 """The authors whose work no model changes."""
+PROPOSED = "proposed"
+"""The column that marks a class that `grow --complete` added."""
+SYNONYM, SYNONYM_SCORE = "likely_synonym", "likely_synonym_score"
+"""The columns with the id of an entry that a model takes for the same concept, and how likely that is."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,6 +55,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
         return EntryDetail(
             entry=listed([sense])[0],
             parents=listed(parents),
+            synonym=EntryOut.of(other) if (other := lexicon().likely_synonym(sense)) else None,
             paths=[listed([*lexicon().ancestors(above.id), above]) for above in parents if above.status != "rejected"],
             history=[
                 Past(
@@ -107,7 +108,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/queue")
     def queue(part: Part = "tree", limit: Limit = 100, after: Filter = "", score: Score = None) -> list[EntryOut]:
-        """The entries whose tree or parents wait for review, least sure first.
+        """The trees, parents, proposed classes or likely synonyms that wait for review, least sure first.
 
         For the next page, give the last one's id as `after`, and the confidence or parent score that it had.
         """
@@ -146,6 +147,18 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
     def restore(id: str, body: Revision, reviewer: Reviewer = "") -> EntryDetail:
         """Give a rejected entry the status that it had before."""
         return detail(workspace.signed(reviewer).restore(id, revision=body.revision))
+
+    @router.post("/entry/join", responses=_CHANGED)
+    def join(id: str, body: Revision, reviewer: Reviewer = "") -> Run:
+        """Give an entry's words and children to its likely synonym, and reject it, as one run."""
+        signed = workspace.signed(reviewer)
+        with workspace.idle():
+            return signed.join(id, revision=body.revision)
+
+    @router.post("/entry/apart", responses=_CHANGED)
+    def keep_apart(id: str, body: Revision, reviewer: Reviewer = "") -> EntryDetail:
+        """Say that an entry's likely synonym is another concept."""
+        return detail(workspace.signed(reviewer).keep_apart(id, revision=body.revision))
 
     @router.get("/runs")
     def runs() -> list[Run]:

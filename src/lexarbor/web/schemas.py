@@ -239,6 +239,7 @@ class OutcomeOut(BaseModel):
 class EntryDetail(BaseModel):
     entry: EntryOut
     parents: list[EntryOut]
+    synonym: EntryOut | None = Field(description="An entry that a model takes for the same concept.")
     paths: list[list[EntryOut]] = Field(description="For each parent, the entries from the root down to it.")
     history: list[Past]
 

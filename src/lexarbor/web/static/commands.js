@@ -27,6 +27,8 @@ export const COMMANDS = {
   move: { keys: ["m"], name: "Move", run: move, asks: true },
   addParent: { keys: ["p"], name: "Add parent", run: addParent, asks: true },
   dropParent: { keys: ["o"], name: "Remove parent", run: dropParent, asks: true },
+  join: { keys: ["="], name: "Join the synonyms", run: join },
+  apart: { keys: ["i"], name: "Keep them apart", run: keepApart },
   undo: { keys: ["u"], name: "Undo", run: (editor) => editor.undo(), anywhere: true },
   help: { keys: ["?"], name: "Keys", run: help, anywhere: true, asks: true },
 };
@@ -52,6 +54,24 @@ async function restore(editor) {
   if (editor.entry.status !== "rejected") return;
   const entry = await editor.save(editor.entry, {}, { method: "POST", path: "entry/restore" });
   toast(`${nameOf(entry)}: ${t(entry.status)}`);
+}
+
+function join(editor) {
+  const { entry, synonym } = editor.detail;
+  if (!synonym) throw new Error(t("This entry has no likely synonym."));
+  return editor.goTo(async () => {
+    const rejected = await editor.saveRun(entry, "entry/join");
+    toast(t("{} is now a word of {}.", nameOf(entry), nameOf(synonym)));
+    return editor.hooks.afterDecision?.(rejected);
+  });
+}
+
+function keepApart(editor) {
+  if (!editor.detail.synonym) throw new Error(t("This entry has no likely synonym."));
+  return editor.goTo(async () => {
+    const entry = await editor.save(editor.entry, {}, { method: "POST", path: "entry/apart" });
+    return editor.hooks.afterDecision?.(entry);
+  });
 }
 
 async function take(editor, key) {

@@ -181,6 +181,17 @@ export class Editor {
     }
   }
 
+  /** Makes a decision on `entry` that changes others too, and gives the entry as it then is. */
+  async saveRun({ id, revision }, path) {
+    let detail;
+    try {
+      remember({ run: (await write("POST", path, { id }, { revision })).number });
+    } finally {
+      this.#show((detail = await get("entry", { id })));
+    }
+    return detail.entry;
+  }
+
   async undo() {
     const decision = latestDecision();
     if (!decision) return toast(t("Nothing to undo."));

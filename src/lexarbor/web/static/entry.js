@@ -9,7 +9,7 @@ import { drawTrees, inline } from "./trees.js";
 
 /** `choices` is the place of the alternatives, which arrive later. */
 export function drawEntry(editor, choices) {
-  const { entry, parents, paths, history } = editor.detail;
+  const { entry, parents, paths, history, synonym } = editor.detail;
   const button = (id, classes = "") => {
     const { name, keys: [key] } = COMMANDS[id];
     const onclick = singly(() => editor.run(COMMANDS[id], key));
@@ -33,11 +33,20 @@ export function drawEntry(editor, choices) {
   };
   const placing = editor.hooks.reviewsParents?.();
   const guessed = entry.parents_by === "model" && parents.length > 0;
+  const proposed = "proposed" in entry.extra && h("span.count", t("Proposed class"));
   const extra = Object.entries(entry.extra).map(([name, value]) => [h("dt", name), h("dd", String(value))]);
   return [
-    h(".title", h("h1", { dir: "auto" }, nameOf(entry)), posOf(entry), badge(entry.status), h("span.grow"), captioned(entry.confidence)),
+    h(".title", h("h1", { dir: "auto" }, nameOf(entry)), posOf(entry), badge(entry.status), proposed, h("span.grow"), captioned(entry.confidence)),
     h("p.definition", { dir: "auto" }, entry.definition),
     languages(entry),
+    synonym && [
+      h(
+        ".place",
+        h("p.path", t("Likely the same as"), " ", entryLink(synonym), h("span", { dir: "auto" }, synonym.definition && ` — ${synonym.definition}`)),
+        captioned(Number(entry.extra.likely_synonym_score) || null, t("Probability")),
+      ),
+      h(".actions", button("join"), button("apart")),
+    ],
     h(
       ".place",
       h(".paths", parents.length ? parents.map(path) : h("p.path", t("No parent"))),

@@ -11,10 +11,29 @@ import { t } from "./text.js";
 const PAGE = 30;
 const DRAWN = 30; // rows on each side of the open one
 const QUEUES = {
-  tree: { score: "confidence", waits: (entry) => entry.status === "predicted" },
+  tree: {
+    name: "Least confident trees first",
+    done: () => t("Every entry has been reviewed."),
+    score: (entry) => entry.confidence,
+    waits: (entry) => entry.status === "predicted",
+  },
   parents: {
-    score: "parent_score",
+    name: "Least likely parents first",
+    done: () => t("Every parent has been reviewed."),
+    score: (entry) => entry.parent_score,
     waits: (entry) => entry.status !== "rejected" && entry.parents_by === "model" && entry.parents.length > 0,
+  },
+  classes: {
+    name: "Proposed classes",
+    done: () => t("No proposed class waits."),
+    score: (entry) => entry.confidence,
+    waits: (entry) => entry.status === "predicted" && "proposed" in entry.extra,
+  },
+  synonyms: {
+    name: "Likely synonyms",
+    done: () => t("No likely synonym waits."),
+    score: (entry) => Number(entry.extra.likely_synonym_score) || null,
+    waits: (entry) => entry.status !== "rejected" && "likely_synonym" in entry.extra,
   },
 };
 
@@ -25,12 +44,12 @@ export function reviewView() {
   let loading;
   const list = h("ol.list", { tabindex: 0, "aria-label": t("The queue") });
   const notice = h("div");
-  const titles = { tree: t("Least confident trees first"), parents: t("Least likely parents first") };
+  const titles = Object.fromEntries(Object.entries(QUEUES).map(([id, { name }]) => [id, t(name)]));
   const order = h("select", { "aria-label": t("What to review") }, options(titles));
   const bulk = h("button.quiet", { onclick: acceptConfident }, t("Accept by confidence…"));
 
   const waits = (row) => QUEUES[part].waits(row.entry);
-  const rowOf = (entry) => ({ entry, place: { after: entry.id, score: entry[QUEUES[part].score] } });
+  const rowOf = (entry) => ({ entry, place: { after: entry.id, score: QUEUES[part].score(entry) } });
   const indexOf = (id) => rows.findIndex((row) => row.entry.id === id);
 
   const editor = new Editor("review", {
@@ -81,8 +100,7 @@ export function reviewView() {
       draw();
       if (address().parameters.id) return;
       if (found.length) return amend("review", { id: found[0].id });
-      const done = part === "tree" ? t("Every entry has been reviewed.") : t("Every parent has been reviewed.");
-      fill(notice, empty ? emptyLexicon() : h(".empty", h("p", done), h("a.button", { href: "#grow" }, t("Export"))));
+      fill(notice, empty ? emptyLexicon() : h(".empty", h("p", QUEUES[part].done()), h("a.button", { href: "#grow" }, t("Export"))));
     },
   );
 
@@ -96,14 +114,14 @@ export function reviewView() {
     const item = (row) => {
       const { entry } = row;
       const about = { "data-key": `row ${entry.id}`, "aria-current": entry.id === editor.entry?.id && "true" };
-      const state = waits(row) ? meter(entry[QUEUES[part].score]) : part === "tree" ? badge(entry.status) : h("span.badge.accepted", "✓");
+      const state = waits(row) ? meter(QUEUES[part].score(entry)) : ["tree", "classes"].includes(part) ? badge(entry.status) : h("span.badge.accepted", "✓");
       return h("li", h("a.row", { href: addressOf(entry.id), tabindex: -1, ...about }, h("span.grow", nameOf(entry)), state));
     };
     fill(list, rows.slice(Math.max(0, at - DRAWN), at + DRAWN).map(item));
     list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }
 
-  const addressOf = (id, queue = part) => link("review", { id, part: queue === "parents" && queue });
+  const addressOf = (id, queue = part) => link("review", { id, part: queue !== "tree" && queue });
 
   async function acceptConfident() {
     const field = h("input", { name: "confidence", type: "number", min: 0, max: 1, step: "any", required: true, placeholder: "0.9" });
@@ -137,7 +155,7 @@ export function reviewView() {
     hide: () => editor.open(),
     show({ id, part: named }, arriving) {
       const before = part;
-      order.value = part = named === "parents" ? named : "tree";
+      order.value = part = Object.hasOwn(QUEUES, named) ? named : "tree";
       bulk.hidden = part !== "tree";
       const anew = arriving || part !== before;
       if (anew) {
