@@ -11,6 +11,7 @@ from pathlib import Path
 from recipes.english import English
 from recipes.hierarchy import Hierarchy
 from recipes.joint import Lessons
+from recipes.lexicon_stages import lexicon_stages
 from recipes.machine_translation import write_translations
 from recipes.material import Material
 from recipes.meanings import write_meanings
@@ -73,13 +74,14 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("checkpoint/recipes"), help="where the stages' files go")
     parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
     parser.add_argument("--until", metavar="FILE", help="stop after the stage that makes this file")
+    parser.add_argument("--lexicon", action="store_true", help="make the bundled lexicon, not the encoders")
     options = parser.parse_args()
     os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"  # asking whether there is a GPU must not spoil a later fork
     gc.disable()  # a stage keeps millions of small objects to its end
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     for name in ("recipes", "lexarbor"):
         logging.getLogger(name).setLevel(logging.INFO)
-    for name, make in stages(options.work, Material(options.data)).items():
+    for name, make in (lexicon_stages if options.lexicon else stages)(options.work, Material(options.data)).items():
         if not (path := options.work / name).exists():
             log.info("making %s", path)
             # A process of its own, since one that has used a GPU can fork no other that does.

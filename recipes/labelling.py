@@ -75,7 +75,7 @@ def hownet_trees(material: Material, gold: list[Example]) -> dict[str, Counter[T
     return found
 
 
-def _likest(votes: Counter[Tree], predicted: Prediction) -> Prediction:
+def likest(votes: Counter[Tree], predicted: Prediction) -> Prediction:
     """On the valid split such a tree scores 76, where the network's own scores 62."""
     tree = max(votes, key=lambda tree: votes[tree] ** 0.5 * (0.15 + f1(set(tree.labels), set(predicted.tree.labels))))
     return Prediction(tree, max(HOWNET_CONFIDENCE, predicted.confidence * (tree == predicted.tree)))
@@ -109,7 +109,7 @@ class Labeller:
             for job, proposal, near in zip(batch, proposals, evidence, strict=True):
                 tree, features = chooser.rank(proposal, near.votes(chooser.evidence))[0]
                 found, id = Prediction(tree, chooser.confidence(features)), job.entry.id
-                found = _likest(self._translated[id], found) if to_train_on and id in self._translated else found
+                found = likest(self._translated[id], found) if to_train_on and id in self._translated else found
                 rows.append({"id": id, "kdml": found.kdml, "confidence": found.confidence})
             return rows
 

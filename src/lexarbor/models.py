@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 FORMATS = {"sememes": 2, "hierarchy": 2}
 """The format of each kind of model folder, where it is not 1."""
 CONFIG = "config.json"
+BUNDLED = "bundled"
+"""The name that stands for the package's own data, in the place of a path."""
 WEIGHTS = Path(__file__).parent / "weights"
 
 Graph = Callable[..., list["np.ndarray"]]

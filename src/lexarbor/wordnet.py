@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexarbor.errors import DataError
+from lexarbor.models import BUNDLED
 
 _FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 SYNSET_ID = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])", re.IGNORECASE)
@@ -54,7 +55,11 @@ def find_synset(synsets: Mapping[str, Synset], id: str) -> Synset:
 
 
 def read_wordnet(folder: str | Path) -> dict[str, Synset]:
-    """Every synset of the wordnet in `folder`, by id."""
+    """Every synset of the wordnet in `folder`, by id. "bundled" is WordNet 3.0 from the bundled lexicon."""
+    if str(folder) == BUNDLED and not Path(folder).is_dir():
+        from lexarbor import base
+
+        return dict(base.load().synsets)
     paths = [path for name in _FILES.values() if (path := Path(folder) / name).is_file()]
     if not paths:
         raise DataError(f"{folder}: no wordnet here (expected {', '.join(_FILES.values())})")

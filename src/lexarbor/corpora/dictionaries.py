@@ -10,7 +10,7 @@ from lexarbor.datasets import dataset_dir
 from lexarbor.records import read_lines, read_rows
 from lexarbor.text import has_han
 
-_CEDICT_LINE = re.compile(r"[^#\s]\S* (\S+) \[(.*?)\] /(.*)/")
+_CEDICT_LINE = re.compile(r"([^#\s]\S*) (\S+) \[(.*?)\] /(.*)/")
 
 
 class Translated(NamedTuple):
@@ -20,16 +20,28 @@ class Translated(NamedTuple):
     glosses: list[str]
 
 
+class CedictLine(NamedTuple):
+    traditional: str
+    word: str
+    pinyin: str
+    """A name's has a capital."""
+    glosses: list[str]
+
+
 def wiktionary(data: Path | None = None) -> list[CorpusEntry]:
     """English definitions, aligned automatically with synsets (Bond and Foster 2013)."""
     rows = read_rows(dataset_dir("wiktionary", data) / "definitions.tsv.xz", ["id", "word", "definition"])
     return [CorpusEntry((r.text("word"),), r.text("definition"), r.text("id")[-1], r.text("id")) for r in rows]
 
 
-def cedict(data: Path | None = None) -> Iterator[Translated]:
+def cedict_lines(data: Path | None = None) -> Iterator[CedictLine]:
     for line in read_lines(next(dataset_dir("cedict", data).glob("*.gz"))):
         if match := _CEDICT_LINE.match(line):
-            yield Translated(match[1], match[2][:1].isupper(), match[3].split("/"))
+            yield CedictLine(match[1], match[2], match[3], match[4].split("/"))
+
+
+def cedict(data: Path | None = None) -> Iterator[Translated]:
+    return (Translated(line.word, line.pinyin[:1].isupper(), line.glosses) for line in cedict_lines(data))
 
 
 def hownet(data: Path | None = None) -> list[CorpusEntry]:

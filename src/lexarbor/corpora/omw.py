@@ -13,11 +13,11 @@ DEFINED = ("he", "id", "it", "ja", "ro", "sl")
 """Those whose wordnets have definitions of their own."""
 
 
-def read_omw(path: StrPath) -> list[CorpusEntry]:
+def read_omw(path: StrPath, encoding: str | None = None) -> list[CorpusEntry]:
     """An entry a synset, with its first definition."""
     words: dict[str, dict[str, None]] = defaultdict(dict)
     definitions: dict[str, str] = {}
-    for line in read_lines(path):
+    for line in read_lines(path, encoding):
         synset, kind, *_, text = [*line.split("\t"), "", ""][: max(3, line.count("\t") + 1)]
         if not (SYNSET_ID.fullmatch(synset) and text.strip()):
             continue
