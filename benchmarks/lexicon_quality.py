@@ -42,7 +42,7 @@ def glossaries(split, size, share):
 
 def grown(terms):
     rows = [Row({"id": id, "word": t.name, "definition": t.definition}, "glossary", 1) for id, t in terms.items()]
-    grow(lexicon := Lexicon(None), rows)
+    grow(lexicon := Lexicon(None, base=False), rows)
     return [(sense.id, parent) for sense in lexicon for parent in sense.parents]
 
 
@@ -81,7 +81,7 @@ def edge_rules(terms, trees, scorer, alike):
 
 
 def trees_for_parents():
-    lexicon, scorer, scores = Lexicon(None), hierarchy.load(), defaultdict(lambda: defaultdict(list))
+    lexicon, scorer, scores = Lexicon(None, base=False), hierarchy.load(), defaultdict(lambda: defaultdict(list))
     every = [term for tree in gold_trees("dev") for term in tree.terms]
     found = lexicon.predictor.predict([sememes.Entry(term.definition or term.name, term.name) for term in every])
     trees = {term: prediction.tree for term, prediction in zip(every, found, strict=True)}
@@ -97,7 +97,7 @@ def trees_for_parents():
 
 def parents_for_trees():
     """The best case: each synset's true parent is given, and the model may have been trained on that parent."""
-    lexicon, synsets = Lexicon(None), corpora.wordnet()
+    lexicon, synsets = Lexicon(None, base=False), corpora.wordnet()
     valid = [example for example in corpora.babelsememe("valid") if synsets[example.entry.id].hypernyms]
     above = [corpora.synset_entry(synsets[synsets[example.entry.id].hypernyms[0]]) for example in valid]
     parents, own = lexicon.predictor.predict(above), lexicon.predictor.predict([e.entry for e in valid], top=5)

@@ -76,7 +76,7 @@ def kept(folder, pattern="*"):
     terms = [Row(row_of(synset), "new", 1) for synset in random.Random(0).sample(nouns(20_000), NEW)]
     for packed in sorted((Path(os.environ["LEXARBOR_DATA"]) / "taxonomies" / "published").glob(f"{pattern}.xz")):
         (source := folder / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
-        import_file(lexicon := Lexicon(None), packed)
+        import_file(lexicon := Lexicon(None, base=False), packed)
         outcome = grow(lexicon, terms, threads=1)
         export_lexicon(lexicon, out := folder / f"out{source.suffix}")
         before, after = statements(source), statements(out)
@@ -120,11 +120,11 @@ def placed(folder, size=2000):
         if s.id not in families
     ]
     (source := folder / "nouns.obo").write_bytes(vocabulary_format("obo").write(concepts, Header("wn"), ".obo"))
-    import_file(vocabulary := Lexicon(None), source)
+    import_file(vocabulary := Lexicon(None, base=False), source)
     # A grown lexicon gets ten terms at a time, about half of which are the parents of old entries.
     late = sorted({*rng.sample(sorted(children.keys() & synsets), 50), *rng.sample(sorted(synsets), 50)})
     rng.shuffle(late)
-    grow(grown := Lexicon(None), rows(synsets.keys() - late), threads=1)
+    grow(grown := Lexicon(None, base=False), rows(synsets.keys() - late), threads=1)
     tens = [late[start : start + NEW] for start in range(0, len(late), NEW)]
 
     table = []

@@ -58,7 +58,7 @@ def dataset_dir(name: str, data: StrPath | None = None) -> Path:
     """
     if not (data or os.environ.get("LEXARBOR_DATA")):
         return download(name)
-    folder = _folder(name, data)
+    folder = folder_of(name, data)
     if not folder.is_dir():
         raise DataError(f"{folder}: no such folder. Run `lexarbor data get {name} --data {folder.parent}`")
     return folder
@@ -71,7 +71,7 @@ def state(name: str, data: StrPath | None = None) -> str:
 
 def download(name: str, data: StrPath | None = None) -> Path:
     """Fetch the files of a dataset that are not here yet, and return its folder."""
-    folder = _folder(name, data)
+    folder = folder_of(name, data)
     for source in _missing(name, data):
         wanted = ", ".join(str(folder / file) for file in source.files)
         if not source.url:
@@ -89,7 +89,8 @@ def download(name: str, data: StrPath | None = None) -> Path:
     return folder
 
 
-def _folder(name: str, data: StrPath | None) -> Path:
+def folder_of(name: str, data: StrPath | None = None) -> Path:
+    """Where a dataset is kept, whether or not it is there."""
     if name not in index():
         raise UsageError(f"no dataset is named {name!r}; there are {', '.join(index())}")
     if root := data or os.environ.get("LEXARBOR_DATA"):
@@ -100,7 +101,7 @@ def _folder(name: str, data: StrPath | None) -> Path:
 
 
 def _missing(name: str, data: StrPath | None) -> list[Source]:
-    folder = _folder(name, data)
+    folder = folder_of(name, data)
     return [source for source in index()[name].sources if not all((folder / file).exists() for file in source.files)]
 
 

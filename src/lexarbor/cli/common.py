@@ -1,5 +1,6 @@
 """What the commands share: options, progress and printing."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -50,6 +51,11 @@ Seed = Annotated[int, typer.Option("--seed", help="Seed of everything random.")]
 STDOUT = Path("-")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def one_blas_thread() -> None:
+    """Batches already run on `--threads` threads, so numpy must not start more. Call before importing it."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def printable(text: object) -> str:

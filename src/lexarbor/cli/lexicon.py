@@ -1,13 +1,27 @@
 """`lexarbor lexicon`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import lexarbor
 from lexarbor.cli.changes import DryRun, Language, Report, check_report, show_changes, show_outcome
-from lexarbor.cli.common import STDOUT, Column, Data, Encoding, Model, finish, note, print_table, printable
+from lexarbor.cli.common import (
+    STDOUT,
+    Column,
+    Data,
+    Encoding,
+    Model,
+    OptionalInput,
+    finish,
+    note,
+    print_table,
+    printable,
+    progress,
+)
 from lexarbor.cli.inputs import only_input
 from lexarbor.errors import UsageError
 
@@ -16,13 +30,18 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Query, review, import and export a lexicon.")
 
-File = Annotated[Path, typer.Argument(metavar="LEXICON", help="A file made by `grow` or `lexicon import`.")]
+MOST_RELATED = 5
+
+File = Annotated[
+    Path, typer.Argument(metavar="LEXICON", help="A file made by `grow` or `lexicon import`, or `bundled`.")
+]
 Rows = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write rows instead: .jsonl, .csv, .tsv, .xlsx, - for stdout."),
 ]
 Pos = Annotated[str, typer.Option("--pos", metavar="POS", help="Only this part of speech: n, v, a or r.")]
 Name = Annotated[str, typer.Argument(metavar="ENTRY", help="An id, or a word that has one sense.")]
+NoBase = Annotated[bool, typer.Option("--no-base", help="Do not fall back on the bundled lexicon.")]
 UseTaxonomy = Annotated[bool, typer.Option("--taxonomy", help="Use HowNet's taxonomy (the `hownet` dataset).")]
 
 
@@ -30,11 +49,13 @@ def _text(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, show_default=False)
 
 
-def _open(path: Path, model: str | None = None, taxonomy: bool = False, data: Path | None = None) -> "Lexicon":
+def _open(
+    path: Path, model: str | None = None, taxonomy: bool = False, data: Path | None = None, no_base: bool = False
+) -> "Lexicon":
     from lexarbor.lexicon import Lexicon
     from lexarbor.sememes.taxonomy import load_taxonomy
 
-    return Lexicon(path, model=model, taxonomy=load_taxonomy(data) if taxonomy else None)
+    return Lexicon(path, model=model, taxonomy=load_taxonomy(data) if taxonomy else None, base=not no_base)
 
 
 @app.command("import")
@@ -43,9 +64,11 @@ def import_(
     input: Annotated[Path | None, typer.Option("--input", "-i", metavar="FILE", help="The file to import.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LEXICON", help="The lexicon.")] = None,
     format: Annotated[
-        str | None, _text("--format", "NAME", "skos, owl, obo, lmf, hownet or babelsememe, if not evident.")
+        str | None, _text("--format", "NAME", "skos, owl, obo, lmf, omw, hownet or babelsememe, if not evident.")
     ] = None,
-    wordnet: Annotated[Path | None, _text("--wordnet", "DIR", "WordNet 3.0, for BabelSememe's words.")] = None,
+    wordnet: Annotated[
+        Path | None, _text("--wordnet", "DIR", "For BabelSememe's words (default: the bundled WordNet 3.0).")
+    ] = None,
     language: Language = "",
     dry_run: DryRun = False,
     report: Report = None,
@@ -85,12 +108,16 @@ def export(
     In the format of a vocabulary that was imported, the file is that vocabulary with your changes.
     """
     from lexarbor.lexicon import export_lexicon
+    from lexarbor.lexicon.store import is_bundled
+    from lexarbor.models import WEIGHTS
 
     with _open(path) as lexicon:
         count = export_lexicon(
             lexicon, output, format, reviewed=reviewed, licence=licence, base=base, trees=trees, source=source
         )
     note(f"{count:,} entries")
+    if is_bundled(path):
+        note(f"pass them on only with the notices in {WEIGHTS / 'lexicon' / 'NOTICE'}")
 
 
 @app.command()
@@ -99,20 +126,29 @@ def show(
     word: Annotated[str | None, typer.Argument(help="A word, inflected or not, or an id.")] = None,
     pos: Pos = "",
     history: Annotated[bool, typer.Option("--history", help="List each entry's changes too.")] = False,
+    no_base: NoBase = False,
     model: Model = None,
     output: Rows = None,
 ) -> None:
-    """Show a word's senses; an unknown word gets a prediction. With no word, count the entries."""
-    with _open(path, model) as lexicon:
+    """Show a word's senses: yours, or else the bundled ones, or else a guess. With no word, count the entries."""
+    from lexarbor.lexicon import origin_of
+
+    with _open(path, model, no_base=no_base) as lexicon:
         if word is None:
             counts = [*lexicon.counts().items(), ("all", len(lexicon))]
             return _report(lexicon, ("status", "entries"), counts, output)
         senses = lexicon.lookup(word, pos)
-        if not senses[0].id:
-            note(f"{word!r} is not in the lexicon; this tree is predicted from the word alone")
+        _note_origin(lexicon, word, origin_of(senses[0]))
         if output:
             return _list(lexicon, senses, output)
-        print("\n\n".join(_described(lexicon, sense, history) for sense in senses))
+        print("\n\n".join(_described(lexicon.holder(sense), sense, history) for sense in senses))
+
+
+def _note_origin(lexicon: "Lexicon", name: str, origin: str) -> None:
+    if origin == "guessed":
+        note(f"{name!r} is not in the lexicon; its tree is guessed, predicted from the word alone")
+    elif origin == "bundled" and lexicon.base:
+        note(f"{name!r} is not in {lexicon.path}; its senses are the bundled lexicon's")
 
 
 def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str:
@@ -136,6 +172,9 @@ def _described(lexicon: "Lexicon", sense: "Sense", history: bool = False) -> str
             "is a: "
             + " < ".join(above.name + " (rejected)" * (above.status == "rejected") for above in reversed(chain))
         )
+    for name, ids in sense.relations.items():
+        related = ", ".join(dict.fromkeys(other.name for other in lexicon.many(ids[:MOST_RELATED]).values()))
+        lines.append(f"{name.replace('_', ' ')}: {related}{', …' * (len(ids) > MOST_RELATED)}")
     lines += [*map(draw, sense.trees), sense.kdml or f"no tree{f': {sense.error}' * bool(sense.error)}"]
     for change in lexicon.history(sense.id) if history else ():
         old = change.before
@@ -156,14 +195,17 @@ def find(
     status: Annotated[str, _text("--status", "NAME", "predicted, accepted, edited, rejected or imported.")] = "",
     doubtful: Annotated[bool, typer.Option("--doubtful", help="Least confident first.")] = False,
     limit: Annotated[int | None, typer.Option("--limit", min=1, metavar="N", help="At most this many.")] = None,
+    no_base: NoBase = False,
     output: Rows = None,
 ) -> None:
-    """List the senses that meet every condition."""
-    with _open(path) as lexicon:
-        found = lexicon.find(
-            text=text, sememe=sememe, role=role, head=head, subtree=subtree, under=under, status=status,
-            order="confidence" if doubtful else "added", limit=limit,
-        )  # fmt: skip
+    """List the senses that meet every condition. A word that matches nothing is sought in the bundled lexicon."""
+    with _open(path, no_base=no_base) as lexicon:
+        wanted: dict[str, Any] = {"text": text, "sememe": sememe, "role": role, "head": head, "subtree": subtree}
+        wanted |= {"order": "confidence" if doubtful else "added", "limit": limit}
+        found = lexicon.find(**wanted, under=under, status=status)
+        if text.strip() and not (found or under or status) and lexicon.base and not lexicon.find(text=text, limit=1):
+            found = lexicon.fallback.find(**wanted)
+            _note_origin(lexicon, text, "bundled" * bool(found))
         _list(lexicon, found, output)
     if not found:
         note("no entry matches")
@@ -172,28 +214,46 @@ def find(
 @app.command()
 def similar(
     path: File,
-    word: Annotated[str, typer.Argument(help="A word, an id, or KDML.")],
+    word: Annotated[str | None, typer.Argument(help="A word, an id, or KDML.")] = None,
     other: Annotated[str | None, typer.Argument(help="A second one, to compare the two.")] = None,
     top: Annotated[int, typer.Option("--top", min=1, metavar="K", help="How many neighbours.")] = 10,
     pos: Pos = "",
+    input: OptionalInput = None,
+    senses: Annotated[str | None, _text("--senses", "DIR", "A senses model, whose corpus then counts too.")] = None,
+    no_base: NoBase = False,
     taxonomy: UseTaxonomy = False,
     data: Data = None,
     model: Model = None,
     output: Rows = None,
+    column: Column = None,
+    encoding: Encoding = None,
 ) -> None:
-    """List a word's nearest words, or print how alike two words are, from 0 to 1."""
-    with _open(path, model, taxonomy, data) as lexicon:
+    """List a word's nearest words, or say how alike two words are, from 0 to 1; or each row's word1 and word2."""
+    from lexarbor.lexicon import pairs
+
+    if (word is None) == (input is None):
+        raise UsageError("give either one or two words, or --input FILE with the columns word1 and word2")
+    if senses and word is not None and other is None:
+        raise UsageError("--senses goes with two words, or with --input")
+    corpus = lexarbor.senses.load(senses) if senses else None
+    with _open(path, model, taxonomy, data, no_base) as lexicon:
+        if input:
+            with progress("comparing") as advance:
+                file = only_input(input, encoding, column)
+                summary = pairs.similarity_file(lexicon, file, output or STDOUT, senses=corpus, progress=advance)
+            return finish(summary)
+        assert word is not None
         for name in filter(None, (word, other)):
-            if not (lexicon.senses(name, pos) or name in lexicon or "{" in name):
-                note(f"{name!r} is not in the lexicon; its tree is predicted from the word alone")
+            _note_origin(lexicon, name, lexicon.origin(name, pos))
         if other is None:
             near = lexicon.nearest(word, top, pos)
             rows = [(n.similarity, n.sense.id, n.sense.word, n.sense.kdml) for n in near]
             _report(lexicon, ("similarity", "id", "word", "kdml"), rows, output)
         elif output:
-            _report(lexicon, ("word1", "word2", "similarity"), [(word, other, lexicon.similarity(word, other))], output)
+            added = pairs.compared(lexicon, word, other, corpus)
+            _report(lexicon, (*pairs.WORDS, *added), [(word, other, *added.values())], output)
         else:
-            print(f"{lexicon.similarity(word, other):.4f}")
+            print(f"{lexicon.similarity(word, other, corpus):.4f}")
 
 
 @app.command()
@@ -299,10 +359,14 @@ def compact(path: File) -> None:
 
 
 def _list(lexicon: "Lexicon", senses: list["Sense"], output: Path | None) -> None:
+    from lexarbor.lexicon import origin_of
     from lexarbor.lexicon.exporting import write_table
+    from lexarbor.records import check_output
 
     if output:
-        write_table(lexicon, senses, output)
+        check_output(output, [lexicon.path])
+        marked = [s if origin_of(s) == "own" else replace(s, extra={"origin": origin_of(s)}) for s in senses]
+        write_table(lexicon.holder(senses[0]) if senses else lexicon, marked, output)
     else:
         rows = [(sense.id, sense.word, sense.status, sense.confidence, sense.kdml) for sense in senses]
         print_table(("id", "word", "status", "confidence", "kdml"), rows)

@@ -1,7 +1,6 @@
 """`lexarbor sememes`."""
 
 import json
-import os
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
@@ -43,6 +42,7 @@ def predict(
     top: Annotated[int, typer.Option(min=1, max=20, metavar="K", help="Trees to give, the best and others.")] = 1,
     explain: Annotated[bool, typer.Option("--explain", help="Name the words that support each node.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one definition's result as JSON.")] = False,
+    no_base: Annotated[bool, typer.Option("--no-base", help="The network alone, without the bundled lexicon.")] = False,
     model: Model = None,
     threads: Threads = None,
     column: Column = None,
@@ -53,7 +53,7 @@ def predict(
     """Draw the tree of one definition, or add kdml and confidence to each row of a file."""
     if (definition is None) == (input is None):
         raise UsageError('give either a "DEFINITION" or --input FILE')
-    _one_blas_thread()
+    common.one_blas_thread()
     files = Inputs(encoding, column, input, known)
     from lexarbor.records.row import split_items
     from lexarbor.sememes import api
@@ -70,6 +70,7 @@ def predict(
                 language=language,
                 top=top,
                 explain=explain,
+                base=not no_base,
                 threads=threads,
                 data=data,
                 scheduler=scheduler,
@@ -79,18 +80,13 @@ def predict(
     if output != STDOUT or scheduler:
         raise UsageError("--output and --scheduler go with --input")
     examples = api.read_examples(files.file(known), data=data) if known else []
-    answer = api.answerer(model, examples, threads, top, explain)
+    answer = api.answerer(model, examples, threads, top, explain, not no_base)
     nodes = tuple(map(str, split_items(sememes)))
     prediction = api.only(answer([api.Entry(definition or "", word, pos, nodes, language=language)]))
     if as_json:
         print(json.dumps(api.columns(prediction, top > 1), ensure_ascii=False))
     else:
         print(common.printable(_shown(prediction)))
-
-
-def _one_blas_thread() -> None:
-    """Batches already run on `--threads` threads, so numpy must not start more. Call before importing it."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _shown(prediction: "Prediction") -> str:
@@ -108,8 +104,10 @@ def _shown(prediction: "Prediction") -> str:
 
 @app.command()
 def annotate(
-    wordnet: Annotated[Path, typer.Option(metavar="DIR", help="A folder with data.noun, data.verb and so on.")],
     known: Annotated[Path, _KNOWN],
+    wordnet: Annotated[
+        Path, typer.Option(metavar="DIR", help="A folder with data.noun and the rest; `bundled` is WordNet 3.0.")
+    ] = Path("bundled"),
     output: Output = STDOUT,
     only: Annotated[Path | None, typer.Option(metavar="FILE", help="Just these synsets, an id a line.")] = None,
     model: Model = None,
@@ -118,7 +116,7 @@ def annotate(
     encoding: Encoding = None,
 ) -> None:
     """Give a tree to each synset of a wordnet that lacks one, using its neighbours' trees."""
-    _one_blas_thread()
+    common.one_blas_thread()
     from lexarbor.sememes import annotate
 
     files = Inputs(encoding, column, known, only)

@@ -10,9 +10,9 @@ from lexarbor.cli.grow import HierarchyModel, Senses
 
 
 def serve(
-    lexicon: Annotated[Path, typer.Argument(help="Made when the first glossary is uploaded, if need be.")] = Path(
-        "lexicon.db"
-    ),
+    lexicon: Annotated[
+        Path, typer.Argument(help="Made when first needed; `bundled` is the bundled one, read-only.")
+    ] = Path("lexicon.db"),
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
     token: Annotated[

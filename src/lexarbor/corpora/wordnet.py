@@ -5,16 +5,23 @@ from functools import cache
 from pathlib import Path
 
 from lexarbor.corpora.entries import CorpusEntry
-from lexarbor.datasets import dataset_dir
-from lexarbor.records import read_lines
+from lexarbor.datasets import dataset_dir, folder_of
+from lexarbor.models import BUNDLED
+from lexarbor.records import StrPath, read_lines
 from lexarbor.wordnet import Synset, read_wordnet
 
 _POS_OF_KEY = dict(zip("12345", "nvara", strict=True))
 
 
+def wordnet_folder(data: StrPath | None = None) -> Path:
+    """Princeton's files where they have been placed, and else the bundled lexicon, which has the same."""
+    folder = folder_of("wordnet-3.0", data)
+    return folder if any(folder.glob("data.*")) else Path(BUNDLED)
+
+
 @cache
-def wordnet(data: Path | None = None) -> dict[str, Synset]:
-    return read_wordnet(dataset_dir("wordnet-3.0", data))
+def wordnet(data: StrPath | None = None) -> dict[str, Synset]:
+    return read_wordnet(wordnet_folder(data))
 
 
 def wordnet_entries(data: Path | None = None) -> list[CorpusEntry]:

@@ -12,6 +12,7 @@ from lexarbor.errors import DataError
 from lexarbor.hierarchy.graph import ancestors, break_cycles, check_acyclic, parents_of
 from lexarbor.hierarchy.protocol import TermPair
 from lexarbor.hierarchy.terms import Term, spelling
+from lexarbor.models import BUNDLED
 from lexarbor.records import Row, StrPath, read_lines, read_rows
 from lexarbor.records.files import format_of
 from lexarbor.text import has_han
@@ -145,8 +146,8 @@ def _read_table(path: StrPath, encoding: str | None) -> Thesaurus:
 
 
 def read_thesaurus(path: StrPath, encoding: str | None = None) -> Thesaurus:
-    """A WordNet folder, a Cilin file, or a table with `child` and `parent` columns."""
-    if Path(path).is_dir():
+    """A WordNet folder or "bundled", a Cilin file, or a table with `child` and `parent` columns."""
+    if Path(path).is_dir() or (str(path) == BUNDLED and not Path(path).exists()):
         synsets = read_wordnet(Path(path)).values()
         return Thesaurus(
             [(s.id, above) for s in synsets for above in s.hypernyms], {s.id: list(s.words) for s in synsets}

@@ -7,10 +7,11 @@
 """
 
 from lexarbor.lexicon.adding import add_entry
-from lexarbor.lexicon.core import Lexicon, Neighbour
+from lexarbor.lexicon.core import Lexicon, Neighbour, origin_of
 from lexarbor.lexicon.exporting import export_lexicon
 from lexarbor.lexicon.growing import grow
 from lexarbor.lexicon.importing import import_file
+from lexarbor.lexicon.pairs import similarity_file
 from lexarbor.lexicon.relations import hownet_relations
 from lexarbor.lexicon.report import Difference, Outcome
 from lexarbor.lexicon.review import ConflictError
@@ -33,4 +34,6 @@ __all__ = [
     "grow",
     "hownet_relations",
     "import_file",
+    "origin_of",
+    "similarity_file",
 ]

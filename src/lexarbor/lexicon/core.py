@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from lexarbor import sememes
 from lexarbor.errors import DataError
@@ -18,7 +18,8 @@ from lexarbor.lexicon.review import Review
 from lexarbor.lexicon.runs import Runs
 from lexarbor.lexicon.sense import Sense, parsed
 from lexarbor.lexicon.sources import Sources
-from lexarbor.lexicon.store import NotFoundError
+from lexarbor.lexicon.store import NotFoundError, is_bundled
+from lexarbor.models import BUNDLED
 from lexarbor.reading.labels import part_of_speech
 from lexarbor.records import StrPath
 from lexarbor.records.cells import required_text
@@ -26,6 +27,15 @@ from lexarbor.records.cells import required_text
 if TYPE_CHECKING:
     from lexarbor.lexicon.similarity import TreeIndex, TreeSimilarity
     from lexarbor.sememes.taxonomy import Taxonomy
+    from lexarbor.senses import SenseModel
+
+Origin = Literal["own", "bundled", "guessed"]
+CORPUS_SHARE = 0.25
+"""How much a senses model counts in a similarity."""
+
+
+def origin_of(sense: Sense) -> Origin:
+    return "guessed" if not sense.id else "bundled" if sense.source == BUNDLED and not sense.revision else "own"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +45,20 @@ class Neighbour:
 
 
 class Lexicon(Queries, Review, Runs, Sources):
-    """A lexicon file.
+    """A lexicon file, or with the path "bundled" the bundled lexicon, which is read-only.
 
     `model` is the sememe model that predicts unknown words and tells how alike two sememes are (default: the bundled
     one). With a `taxonomy`, such as `sememes.taxonomy.load_taxonomy()`, that tells it instead. With `scratch`,
-    changes are made to a copy in memory. `reviewer` is recorded with each change.
+    changes are made to a copy in memory. `reviewer` is recorded with each change. With `base`, a word that the
+    lexicon lacks is looked up in the bundled one, whose trees also help to draft its own.
     """
+
+    def __new__(cls, path: StrPath | None = None, **_: Any) -> "Lexicon":
+        if cls is Lexicon and is_bundled(path):
+            from lexarbor.lexicon.bundled import Bundled
+
+            return super().__new__(Bundled)
+        return super().__new__(cls)
 
     def __init__(
         self,
@@ -51,15 +69,16 @@ class Lexicon(Queries, Review, Runs, Sources):
         taxonomy: "Taxonomy | None" = None,
         scratch: bool = False,
         reviewer: str = "",
+        base: bool = True,
     ) -> None:
         super().__init__(path, create=create, scratch=scratch, reviewer=reviewer)
-        self.model, self.taxonomy = model, taxonomy
+        self.model, self.taxonomy, self.base = model, taxonomy, base
         self._indexed: set[str] = set()
         self._indexed_at = 0
 
     @cached_property
     def predictor(self) -> "sememes.Predictor":
-        return sememes.load(self.model)
+        return sememes.load(self.model, base=self.base)
 
     @cached_property
     def tree_similarity(self) -> "TreeSimilarity":
@@ -69,9 +88,22 @@ class Lexicon(Queries, Review, Runs, Sources):
             return TreeSimilarity.from_taxonomy(self.taxonomy)
         return TreeSimilarity.from_vectors(*self.predictor.sememe_vectors())
 
+    @cached_property
+    def fallback(self) -> "Lexicon":
+        """The bundled lexicon, with this one's model."""
+        from lexarbor.lexicon.bundled import Bundled
+
+        bundled = Bundled(model=self.model, taxonomy=self.taxonomy)
+        bundled.predictor = self.predictor
+        return bundled
+
+    def holder(self, sense: Sense) -> "Lexicon":
+        """The lexicon that an answer is an entry of, for asking about its parents or children."""
+        return self.fallback if self.base and origin_of(sense) == "bundled" else self
+
     def copy(self) -> "Lexicon":
         """The lexicon as it is now, in memory, to try changes on."""
-        other = Lexicon(None, model=self.model, taxonomy=self.taxonomy, reviewer=self.reviewer)
+        other = Lexicon(None, model=self.model, taxonomy=self.taxonomy, reviewer=self.reviewer, base=self.base)
         with self._guarded():
             self._db.backup(other._db)
         return other
@@ -92,10 +124,23 @@ class Lexicon(Queries, Review, Runs, Sources):
         return self.predictor.labels + self.vocabulary()[0]
 
     def lookup(self, word: str, pos: str = "") -> list[Sense]:
-        """A word's senses, inflected or not. An unknown word gets one predicted from its spelling, with no id."""
-        word = required_text(word, "word")
+        """A word's senses, inflected or not: this lexicon's, or else the bundled one's. `origin_of` tells which.
+
+        A word that neither has gets one sense that is predicted from its spelling, with no id.
+        """
+        return self._entries(word := required_text(word, "word"), pos) or [self._guess(word, pos)]
+
+    def _entries(self, word: str, pos: str = "") -> list[Sense]:
         found, named = self.senses(word, pos), self.get(word)
-        return [named] if named and named not in found else found or [self._guess(word, pos)]
+        if named and named not in found:
+            return [named]
+        return self.fallback._entries(word, pos) if self.base and not found else found
+
+    def origin(self, name: str, pos: str = "") -> Origin:
+        """Where the trees come from that a word or an id is compared by. KDML is one's own."""
+        if _is_kdml(name := required_text(name, "word")):
+            return "own"
+        return next((origin_of(sense) for sense in self._entries(name, pos) if sense.kdml), "guessed")
 
     def _guess(self, word: str, pos: str = "") -> Sense:
         result = self.predictor.predict([sememes.Entry.of_word(word, pos)])[0]
@@ -105,13 +150,22 @@ class Lexicon(Queries, Review, Runs, Sources):
 
     def _meanings(self, name: str, pos: str = "") -> list[Sense]:
         """The senses with a tree that a word, an id or a KDML string stands for."""
-        if (name := required_text(name, "word")).lstrip("= ").startswith("{"):
+        if _is_kdml(name := required_text(name, "word")):
             return [Sense("", kdml=clean_kdml(name))]
         found = self.lookup(name, pos)
         return [s for s in found if s.kdml] or [replace(found[0], kdml=self._guess(found[0].word or name).kdml)]
 
-    def similarity(self, first: str, second: str) -> float:
-        """From 0 to 1: how alike the nearest two senses of two words are. An id or KDML names one sense."""
+    def similarity(self, first: str, second: str, senses: "SenseModel | None" = None) -> float:
+        """From 0 to 1: how alike two words are. An id or KDML names one sense. `senses` adds what its corpus says."""
+        names = required_text(first, "word"), required_text(second, "word")
+        own = not self.base or any(_is_kdml(name) or name in self or self.senses(name) for name in names)
+        score = (self if own else self.fallback)._similarity(*names)
+        if senses and (in_corpus := senses.similarity(*names)):
+            score += CORPUS_SHARE * (max(in_corpus.max_sim, 0) - score)
+        return score
+
+    def _similarity(self, first: str, second: str) -> float:
+        """That of the nearest two senses' trees."""
         ones, others = ([parsed(sense.kdml)[0] for sense in self._meanings(name)] for name in (first, second))
         return max(self.tree_similarity(one, other) for one in ones for other in others)
 
@@ -164,14 +218,23 @@ class Lexicon(Queries, Review, Runs, Sources):
     def _index(self) -> tuple["TreeIndex", list[str]]:
         """The index, with any trees that are new since the last query. One that is no longer used finds no entry."""
         index, trees = self._tree_index
-        if (changes := self.changes) != self._indexed_at:
-            recent = " AND id IN (SELECT entry FROM history WHERE n > ?)" * bool(self._indexed_at)
-            rows = self._query(
-                f"SELECT DISTINCT kdml FROM entries WHERE kdml != ''{recent}", *filter(None, [self._indexed_at])
-            )
-            if new := [kdml for (kdml,) in rows if kdml not in self._indexed]:
+        with self._lock:
+            if new := self._new_trees():
                 index.add(sememes.parse_tree(kdml) for kdml in new)
                 trees += new
                 self._indexed.update(new)
-            self._indexed_at = changes
         return index, trees
+
+    def _new_trees(self) -> list[str]:
+        if (changes := self.changes) == self._indexed_at:
+            return []
+        recent = " AND id IN (SELECT entry FROM history WHERE n > ?)" * bool(self._indexed_at)
+        rows = self._query(
+            f"SELECT DISTINCT kdml FROM entries WHERE kdml != ''{recent}", *filter(None, [self._indexed_at])
+        )
+        self._indexed_at = changes
+        return [kdml for (kdml,) in rows if kdml not in self._indexed]
+
+
+def _is_kdml(name: str) -> bool:
+    return name.lstrip("= ").startswith("{")

@@ -56,8 +56,12 @@ def drafts(predictor: "sememes.Predictor", entries: list[sememes.Entry]) -> list
 
 
 def drafter(
-    model: str | Path | None, examples: list[sememes.Example], threads: int | None, listener: "Listener | None"
+    model: str | Path | None,
+    examples: list[sememes.Example],
+    threads: int | None,
+    listener: "Listener | None",
+    base: bool,
 ) -> Callable[[list[sememes.Entry]], list[Draft]]:
-    predictor = sememes.load(model, examples, threads)
+    predictor = sememes.load(model, examples, threads, base=base)
     predictor.listener = listener
     return lambda entries: drafts(predictor, entries)

@@ -197,7 +197,7 @@ class _Growth:
         ends = [*range(FIRST_CHUNK, len(work), CHUNK), len(work)]
         chunks = [work[start:end] for start, end in pairwise([0, *ends])]
         model = model_for_workers(self.lexicon.model) if scheduler else self.lexicon.model
-        load = partial(drafter, model, known_examples(self.lexicon, threads), threads, listener)
+        load = partial(drafter, model, known_examples(self.lexicon, threads), threads, listener, self.lexicon.base)
         with closing(map_batches(load, ([entry_of(new) for _, new in chunk] for chunk in chunks), scheduler)) as drafts:
             for end, chunk, drafted in zip(ends, chunks, drafts, strict=True):
                 self._save(chunk, drafted)

@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from itertools import product
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from lexarbor.errors import UsageError
+from lexarbor.forms import ANY_POS, base_forms, folded
 from lexarbor.lexicon import patterns
 from lexarbor.lexicon.checks import status_of
-from lexarbor.lexicon.forms import ANY_POS, base_forms, folded, in_either_script, likely_pos, unaccented
+from lexarbor.lexicon.forms import in_either_script, likely_pos, unaccented
 from lexarbor.lexicon.schema import FORMER, LABEL, UNACCENTED
 from lexarbor.lexicon.sense import STATUSES, Sense, parsed
 from lexarbor.lexicon.store import LISTED, NotFoundError, Store
@@ -33,6 +34,16 @@ _ROOT = f"""(parents = '[]' OR id IN ({_ORPHANS}) AND NOT EXISTS (SELECT 1 FROM 
     JOIN entries AS above ON above.id = link.value WHERE above.{KEPT}))"""
 _CHILDREN = f"""(SELECT count(*) FROM edges JOIN entries AS below ON below.id = child
     WHERE parent = entries.id AND below.{KEPT})"""
+
+
+class Conditions(NamedTuple):
+    """What `find` was asked for. An empty text asks for nothing."""
+
+    status: str
+    trees: list[str] | None
+    """The distinct KDML that matches."""
+    under: str
+    text: str
 
 
 class Queries(Store):
@@ -94,15 +105,20 @@ class Queries(Store):
         """
         given = (sememe, role, head, subtree, text, status, under)
         sememe, role, head, subtree, text, status, under = (optional_text(value, "condition") for value in given)
-        conditions: list[Clause] = [("status = ?", status_of(status)) if status else (KEPT,)]
         anywhere = [parse_tree(simplified(subtree))] if subtree else []
         anywhere += [Tree(simplified(sememe.strip("{} ")) or patterns.ANY, role=role or None)] * bool(sememe or role)
         at_root = [Tree(simplified(head.strip("{} ")))] * bool(head)
-        if anywhere or at_root:
-            conditions.append(("kdml IN (SELECT value FROM json_each(?))", json.dumps(self._trees(anywhere, at_root))))
-        if under:
-            conditions.append((_BELOW, self.entry(under).id))
-        if text := text.strip():
+        trees = self._trees(anywhere, at_root) if anywhere or at_root else None
+        wanted = Conditions(status and status_of(status), trees, under and self.entry(under).id, text.strip())
+        return self._found(wanted, order, limit, offset)
+
+    def _found(self, wanted: Conditions, order: Order, limit: int | None, offset: int) -> list[Sense]:
+        conditions: list[Clause] = [("status = ?", wanted.status) if wanted.status else (KEPT,)]
+        if wanted.trees is not None:
+            conditions.append((f"kdml {LISTED}", json.dumps(wanted.trees)))
+        if wanted.under:
+            conditions.append((_BELOW, wanted.under))
+        if text := wanted.text:
             form, own = folded(text) or text, json.dumps([text, *(sense.id for sense in self.senses(text))])
             texts = in_either_script(text)
             defined = " OR definition LIKE ? ESCAPE '\\'" * len(texts)
@@ -132,16 +148,22 @@ class Queries(Store):
     def _trees(self, anywhere: list[Tree], at_root: list[Tree]) -> list[str]:
         """Distinct KDML that matches. Only text that holds the pattern's longest parts is parsed."""
         parts = sorted({part for tree in anywhere + at_root for part in patterns.fragments(tree)}, key=len)[-8:]
-        holds = "".join(" AND kdml LIKE ? ESCAPE '\\'" for _ in parts)
         return [
             kdml
-            for (kdml,) in self._query(f"SELECT DISTINCT kdml FROM entries WHERE kdml != ''{holds}", *map(_like, parts))
+            for kdml, _ in self._tree_counts(parts)
             if any(
                 all(patterns.matches(pattern, tree) for pattern in at_root)
                 and all(any(patterns.matches(pattern, node) for node in tree.nodes()) for pattern in anywhere)
                 for tree in parsed(kdml)
             )
         ]
+
+    def _tree_counts(self, parts: list[str]) -> list[tuple[str, int]]:
+        """Each distinct KDML that holds all these texts, in any case, and how many kept entries have it."""
+        holds = "".join(" AND kdml LIKE ? ESCAPE '\\'" for _ in parts)
+        return self._query(
+            f"SELECT kdml, sum({KEPT}) FROM entries WHERE kdml != ''{holds} GROUP BY kdml", *map(_like, parts)
+        )
 
     def queue(self, limit: int | None = None, offset: int = 0) -> list[Sense]:
         """The entries that wait for review, least confident first."""
@@ -196,9 +218,8 @@ class Queries(Store):
     def links(self, sememe: str) -> Counter[tuple[str, str, str]]:
         """How many entries link this sememe with another in their trees, by (parent, role, child)."""
         sememe = simplified(required_text(sememe, "sememe").strip("{} "))
-        holding = f"SELECT kdml, count(*) FROM entries WHERE {KEPT} AND kdml LIKE ? ESCAPE '\\' GROUP BY kdml"
         counts: Counter[tuple[str, str, str]] = Counter()
-        for kdml, entries in self._query(holding, _like(sememe)):
+        for kdml, entries in self._tree_counts([sememe]):
             found = (
                 (node.head, child.role or "", child.head)
                 for tree in parsed(kdml)
@@ -207,7 +228,7 @@ class Queries(Store):
                 if is_sememe(child.head) and (patterns.names(sememe, node.head) or patterns.names(sememe, child.head))
             )
             counts.update(dict.fromkeys(found, entries))
-        return counts
+        return +counts
 
 
 def _like(text: str) -> str:

@@ -66,10 +66,14 @@ class TreeSimilarity:
         return cls(list(places), (shared > 0) * ALPHA / (ALPHA + depths[:, None] + depths - 2 * shared))
 
     def __call__(self, one: Tree, other: Tree) -> float:
-        nodes, (size, _) = self.nodes([one, other])
-        terms = self.terms(nodes[:, None], nodes)
-        own = terms[:size, :size].sum() * terms[size:, size:].sum()
-        return min(1.0, float(terms[:size, size:].sum() / np.sqrt(own)))
+        return float(self.matrix([one, other])[0, 1])
+
+    def matrix(self, trees: Sequence[Tree]) -> np.ndarray:
+        """The similarity of each tree to each."""
+        nodes, sizes = self.nodes(trees)
+        starts = np.cumsum([0, *sizes[:-1]])
+        sums = np.add.reduceat(np.add.reduceat(self.terms(nodes[:, None], nodes), starts), starts, axis=1)
+        return np.minimum(1, sums / np.sqrt(np.outer(sums.diagonal(), sums.diagonal())))
 
     def nodes(self, trees: Iterable[Tree]) -> tuple[Nodes, list[int]]:
         """The nodes of all the trees, and how many each has."""

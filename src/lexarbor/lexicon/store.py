@@ -16,6 +16,7 @@ from lexarbor.lexicon import schema
 from lexarbor.lexicon.migration import migrate
 from lexarbor.lexicon.schema import APPLICATION, COLUMNS, FORMAT, as_json, as_row, as_sense
 from lexarbor.lexicon.sense import Sense
+from lexarbor.models import BUNDLED
 from lexarbor.records import StrPath
 from lexarbor.records.files import check_input
 from lexarbor.records.outputs import check_not_journal
@@ -270,6 +271,11 @@ class Store:
             raise DataError(f"this {run.action} was undone while it ran, and has stopped")
         assert run.number
         return run.number
+
+
+def is_bundled(path: StrPath | None) -> bool:
+    """Whether `path` stands for the bundled lexicon. A file of that name in the working folder goes first."""
+    return bool(path) and str(path) == BUNDLED and not Path(BUNDLED).is_file()
 
 
 def _connect(file: Path | None) -> sqlite3.Connection:

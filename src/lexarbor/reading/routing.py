@@ -25,7 +25,10 @@ class Routing:
         return sorted(set(self.by_language.values()))
 
     def encoder(self, definition: str, word: str = "", tag: str = "") -> str:
-        """For the language that `tag` names, or else that of the definition, or else that of the word."""
+        return self.by_language[self.language(definition, word, tag)]
+
+    def language(self, definition: str, word: str = "", tag: str = "") -> Language:
+        """The one that `tag` names, or else that of the definition, or else that of the word. It must be readable."""
         what, language = "definition" if definition else "word", named_language(tag)
         try:
             if not language:
@@ -35,7 +38,7 @@ class Routing:
         except DataError as error:
             raise DataError(f"the {what} {error}") from None
         if language in self.by_language:
-            return self.by_language[language]
+            return language
         name = _NAMES.get(language, f"the language {language!r}")
         read = " and ".join(_NAMES.get(code, code) for code in self.by_language)
         lack = "which this model cannot read" if len(self.by_language) > 2 else f"and this model was trained on {read}"

@@ -10,12 +10,14 @@ from lexarbor import methods
 from lexarbor.errors import DataError, UsageError
 from lexarbor.models import find_model, model_for_workers, read_config
 from lexarbor.reading.glossaries import read_glossary, with_list_language
+from lexarbor.reading.labels import part_of_speech
 from lexarbor.reading.languages import named_language
+from lexarbor.reading.texts import MAX_WORDS
 from lexarbor.records import Result, Row, StrPath, Summary, process_rows, read_lines, row_writer
 from lexarbor.sememes.corpora import read_examples, synset_entry
 from lexarbor.sememes.entries import Entry, Example, Prediction, TreePredictor
 from lexarbor.sememes.predictor import Predictor
-from lexarbor.text import script_of
+from lexarbor.text import has_han, script_of
 from lexarbor.wordnet import read_wordnet, synset_id
 
 KIND = "sememes"
@@ -24,21 +26,40 @@ CHUNK_ROWS = 8192
 
 
 def load(
-    model: str | Path | None = None, known: StrPath | Sequence[Example] | None = None, threads: int | None = None
+    model: str | Path | None = None,
+    known: StrPath | Sequence[Example] | None = None,
+    threads: int | None = None,
+    *,
+    base: bool = True,
 ) -> Predictor:
     """The bundled model, or the one in a folder or Hugging Face repository.
 
-    `known` is annotated entries, or a file of them. They improve predictions with no training.
+    `known` is annotated entries, or a file of them. They improve predictions with no training. With `base`, the
+    bundled model also heeds the trees that the bundled lexicon has for an entry's words.
     """
     examples = read_examples(known) if isinstance(known, str | PathLike) else known or ()
     folder, config = open_model(model)
     if config["method"] == "nstg":
         raise UsageError(f"{model} is an NSTG baseline, which takes no known entries and gives no alternatives")
-    return Predictor(folder, config, examples, threads=threads)
+    return Predictor(folder, config, examples, threads=threads, word_trees=_word_trees if base and not model else None)
+
+
+def _word_trees(entry: Entry, language: str) -> list[list[tuple[str, float]]]:
+    """For English and Chinese only: the French "pain" and the Japanese 手紙 are other words."""
+    from lexarbor import base
+
+    words, pos = entry.words[:MAX_WORDS], part_of_speech(entry.pos)
+    if language != "en":
+        words = [word for word in words if language == "zh" and has_han(word)]
+    lexicon, found = base.load(), []
+    for word in words:
+        rows = [sense.row for sense in lexicon.senses(word) if not pos or lexicon.pos(sense.row) in ("", pos)]
+        found.append([(kdml, lexicon.confidence(row)) for row in rows if (kdml := lexicon.kdml(row))])
+    return list(filter(None, found))
 
 
 def load_any(model: str | Path | None = None, threads: int | None = None) -> TreePredictor:
-    """Like `load`, for a model of any method, the NSTG baseline too."""
+    """Like `load`, for a model of any method, the NSTG baseline too. It is the network alone, as scores need."""
     folder, config = open_model(model)
     if config["method"] == "nstg":
         return methods.open_model(config["method"], folder, config, threads)
@@ -54,10 +75,17 @@ _bundled = cache(load)
 
 
 def predict(
-    definition: str, word: str = "", pos: str = "", *, language: str = "", top: int = 1, explain: bool = False
+    definition: str,
+    word: str = "",
+    pos: str = "",
+    *,
+    language: str = "",
+    top: int = 1,
+    explain: bool = False,
+    base: bool = True,
 ) -> Prediction:
     """The sememe tree of one definition, by the bundled model. For many, `load().predict` is faster."""
-    return only(_bundled().predict([Entry(definition, word, pos, language=language)], top, explain))
+    return only(_bundled(base=base).predict([Entry(definition, word, pos, language=language)], top, explain))
 
 
 def only(results: Sequence[Prediction | DataError]) -> Prediction:
@@ -67,10 +95,10 @@ def only(results: Sequence[Prediction | DataError]) -> Prediction:
 
 
 def answerer(
-    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool
+    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool, base: bool
 ) -> Callable[[Sequence[Entry]], list[Prediction | DataError]]:
-    if known or top > 1 or explain:
-        return partial(load(model, known, threads).predict, top=top, explain=explain)
+    if known or top > 1 or explain or not model:
+        return partial(load(model, known, threads, base=base).predict, top=top, explain=explain)
     return load_any(model, threads).predict
 
 
@@ -83,6 +111,7 @@ def predict_file(
     language: str = "",
     top: int = 1,
     explain: bool = False,
+    base: bool = True,
     threads: int | None = None,
     encoding: str | None = None,
     data: Path | None = None,
@@ -92,7 +121,7 @@ def predict_file(
     """Copy rows with a `definition` to `output`, adding `kdml` and `confidence` (and `alternatives`, `support`).
 
     A definition that numbers its senses also gets `senses`. A file of words with no definitions gets the words' trees.
-    `language` is that of the rows that name none.
+    `language` is that of the rows that name none. `base` is as in `load`.
     """
     named_language(language)
     examples = read_examples(known, encoding, data) if known else []
@@ -101,7 +130,7 @@ def predict_file(
         input,
         output,
         partial(_entry, language=language, listed=listed),
-        partial(_column_maker, model_for_workers(model) if scheduler else model, examples, threads, top, explain),
+        partial(_column_maker, model_for_workers(model) if scheduler else model, examples, threads, top, explain, base),
         adds=["kdml", "confidence"] + ["alternatives"] * (top > 1) + ["support"] * explain,
         may_add=["senses"],
         rows=rows,
@@ -119,9 +148,9 @@ def _entry(row: Row, language: str, listed: str) -> Entry:
 
 
 def _column_maker(
-    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool
+    model: str | Path | None, known: Sequence[Example], threads: int | None, top: int, explain: bool, base: bool
 ) -> Callable[[list[Entry]], list[Result]]:
-    answer = answerer(model, known, threads, top, explain)
+    answer = answerer(model, known, threads, top, explain, base)
     return lambda entries: [r if isinstance(r, DataError) else columns(r, top > 1) for r in answer(entries)]
 
 

@@ -58,9 +58,13 @@ def first_sense(example: Example) -> Example:
 
 
 def network_for(entry: Entry, routing: Routing) -> str:
+    return routing.by_language[language_of(entry, routing)]
+
+
+def language_of(entry: Entry, routing: Routing) -> str:
     if checked(entry).is_bare and not entry.words:
         raise DataError("the definition is empty")
-    return routing.encoder("" if entry.is_bare else entry.definition, next(iter(entry.words), ""), entry.language)
+    return routing.language("" if entry.is_bare else entry.definition, next(iter(entry.words), ""), entry.language)
 
 
 def entry_text(entry: Entry, network: str) -> str:

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +14,16 @@ from lexarbor.errors import DataError, UsageError
 from lexarbor.models import Memory, fingerprint
 from lexarbor.reading.encoders import Encoder, Listener, encoder_files, encoders_of
 from lexarbor.reading.routing import Routing
-from lexarbor.sememes.choice import Chooser, Proposal, Vote
+from lexarbor.sememes.choice import Candidate, Chooser, Proposal, Vote
 from lexarbor.sememes.engine import Engine, Job, caught, read_settings
 from lexarbor.sememes.entries import Entry, Example, NumberedSense, Prediction, as_entries
-from lexarbor.sememes.inputs import first_sense, network_for, printed_senses
+from lexarbor.sememes.inputs import first_sense, language_of, network_for, printed_senses
 from lexarbor.sememes.known import Known
 from lexarbor.sememes.support import supporting_words
-from lexarbor.sememes.tree import is_sememe
+from lexarbor.sememes.tree import is_sememe, parse_tree
 from lexarbor.sememes.vocabulary import SPECIAL, Vocabulary
-from lexarbor.text import Language
+from lexarbor.sememes.word_trees import WordTrees, WordVotes
+from lexarbor.text import MULTILINGUAL, Language
 from lexarbor.wordnet import Synset
 
 MAX_TOP = 20
@@ -34,7 +35,8 @@ class Predictor:
     """A model folder, ready to predict. Each network loads when it is first needed.
 
     `known` examples vote on the trees of entries like them. With a `wordnet`, so do the examples that are
-    an entry's neighbours there. One predictor may be used from several threads.
+    an entry's neighbours there, but never its own. `word_trees` gives the trees of a word's known senses, which vote
+    too. One predictor may be used from several threads.
     """
 
     def __init__(
@@ -44,8 +46,10 @@ class Predictor:
         known: Sequence[Example] = (),
         wordnet: Mapping[str, Synset] | None = None,
         threads: int | None = None,
+        word_trees: WordTrees | None = None,
     ) -> None:
-        self.folder, self.wordnet, self.threads = folder, wordnet, threads
+        self.folder, self.wordnet, self.threads, self.word_trees = folder, wordnet, threads, word_trees
+        self._candidate = lru_cache(50_000)(self._make_candidate)
         self.name: str = config.get("name", folder.name)
         self.languages: list[Language] = config["languages"]
         self._routing, self._encoders = Routing.of(config), encoders_of(folder, config)
@@ -123,9 +127,15 @@ class Predictor:
         chooser = engine.choosers["fixed" if proposals[0].fixed else source]
         votes: list[list[Vote]] = [[] for _ in batch]
         if known:
-            found = known.evidence([job.entry for job in batch], proposals)
+            found = known.evidence([job.entry for job in batch], proposals, hide_own=bool(known.wordnet))
             votes = [evidence.votes(engine.choosers[source].evidence) for evidence in found]
         predictions = [_ranked(chooser, *row, 1)[0] for row in zip(proposals, votes, strict=True)]
+        for row, job in enumerate(batch):
+            if by_word := self._word_votes(engine, job, proposals[row], votes[row]):
+                votes[row] = by_word.beside(votes[row])
+                tree = chooser.rank(proposals[row], votes[row])[0][0]
+                chosen = Candidate.of(tree, engine.vocabulary)
+                predictions[row] = Prediction(tree, by_word.confidence(chosen, predictions[row].confidence))
         for row, job in enumerate(batch if known and not known.wordnet else ()):
             same = known and known.same_sense(job.entry)
             if same and (not job.nodes or tuple(sorted(same.tree.labels)) == job.nodes):
@@ -140,6 +150,18 @@ class Predictor:
                     predictions[row], support=supporting_words(engine, job, predictions[row].tree)
                 )
         return predictions
+
+    def _word_votes(self, engine: Engine, job: Job, proposal: Proposal, known: list[Vote]) -> WordVotes | None:
+        if job.nodes or not (self.word_trees and job.entry.word):
+            return None
+        language = language_of(job.entry, self._routing) if engine.language == MULTILINGUAL else engine.language
+        if not (words := self.word_trees(job.entry, language)):
+            return None
+        trees = [[(self._candidate(engine.language, kdml), sure) for kdml, sure in senses] for senses in words]
+        return WordVotes.of(trees, proposal, known)
+
+    def _make_candidate(self, network: str, kdml: str) -> Candidate:
+        return Candidate.of(parse_tree(kdml), self._loaded[network][0].vocabulary)
 
     @property
     def labels(self) -> list[str]:

@@ -45,7 +45,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
     router, lexicon = APIRouter(tags=["lexicon"]), workspace.lexicon
 
     def listed(senses: list[Sense]) -> list[EntryOut]:
-        children = lexicon().child_counts([sense.id for sense in senses])
+        children = (lexicon().holder(senses[0]) if senses else lexicon()).child_counts([sense.id for sense in senses])
         return [EntryOut.of(sense, children.get(sense.id, 0)) for sense in senses]
 
     def detail(sense: Sense) -> EntryDetail:
@@ -184,7 +184,7 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/lookup")
     def lookup(word: Word, pos: Filter = "") -> list[EntryOut]:
-        """A word's senses, inflected or not. An unknown word gets a prediction with an empty id."""
+        """A word's senses, inflected or not. They are the lexicon's own, or else bundled, or a guess with no id."""
         return listed(lexicon().lookup(word, pos))
 
     @router.get("/nearest")
@@ -196,9 +196,9 @@ def lexicon_routes(workspace: Workspace) -> APIRouter:
     @router.get("/similarity", response_model_exclude_defaults=True)
     def similarity(word1: Word, word2: Word) -> Alike:
         """How alike two words are, from 0 to 1."""
-        words = [word for word in dict.fromkeys((word1, word2)) if not word.lstrip("= ").startswith("{")]
-        guessed = [word for word in words if not any(sense.id and sense.kdml for sense in lexicon().lookup(word))]
-        return Alike(similarity=lexicon().similarity(word1, word2), guessed=guessed)
+        origins = {word: lexicon().origin(word) for word in (word1, word2)}
+        guessed, bundled = ([word for word in origins if origins[word] == kind] for kind in ("guessed", "bundled"))
+        return Alike(similarity=lexicon().similarity(word1, word2), guessed=guessed, bundled=bundled)
 
     @router.get("/simplified")
     def in_simplified(text: Word) -> dict[str, str]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lexarbor.errors import DataError
 from lexarbor.lexicon import Difference, Outcome, Sense
+from lexarbor.lexicon.core import Origin, origin_of
 from lexarbor.lexicon.sense import Author, Status
 from lexarbor.sememes import Entry, Prediction, Tree, parse_kdml, write_kdml
 from lexarbor.sememes.predictor import MAX_TOP
@@ -168,12 +169,14 @@ class EntryOut(BaseModel):
     ili: str
     relations: dict[str, list[str]]
     frequency: float | None
+    origin: Origin = Field(description="Whether it is the served file's own, the bundled lexicon's, or a guess.")
     children: int = 0
 
     @classmethod
     def of(cls, sense: Sense, children: int = 0) -> "EntryOut":
         own = {name: getattr(sense, name) for name in Sense.__slots__}
-        return cls(**own, placed=sense.placed, trees=list(map(Node.of, sense.trees)), children=children)
+        trees = list(map(Node.of, sense.trees))
+        return cls(**own, placed=sense.placed, trees=trees, origin=origin_of(sense), children=children)
 
 
 class Past(BaseModel):
@@ -252,6 +255,7 @@ class Near(BaseModel):
 class Alike(BaseModel):
     similarity: float
     guessed: list[str] = Field([], description="The words whose tree is not the lexicon's, but a prediction.")
+    bundled: list[str] = Field([], description="The words whose senses are the bundled lexicon's.")
 
 
 class NewEntry(Strict):

@@ -15,6 +15,7 @@ from lexarbor import sememes
 from lexarbor.errors import DataError, LexarborError
 from lexarbor.lexicon import Lexicon, NotFoundError, grow
 from lexarbor.lexicon.checks import clean_text
+from lexarbor.lexicon.store import is_bundled
 from lexarbor.records import Row, StrPath
 from lexarbor.senses import SenseModel
 from lexarbor.web.schemas import OutcomeOut
@@ -59,7 +60,7 @@ class Workspace:
         self.threads, self._jobs = threads, deque([Job()], KEPT_JOBS)
         self._lock, self._starting = threading.Lock(), threading.Lock()
         self.predictor = sememes.load(model, threads=threads)
-        self._lexicon = self._open(self.path if self.path.exists() else None)
+        self._lexicon = self._open(self.path if self.path.exists() or is_bundled(self.path) else None)
 
     def _open(self, path: Path | None, create: bool = False) -> Lexicon:
         lexicon = Lexicon(path, create=create, model=self.model)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from lexarbor.corpora import hypernymy
+from lexarbor.corpora.wordnet import wordnet_folder
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy.attaching import Taxonomy
 from lexarbor.hierarchy.building import build
@@ -54,7 +55,7 @@ def _builder(scorer: PairScorer, tree: bool) -> Builder:
 def bansal(scorer: PairScorer, data: StrPath | None = None, split: str = "test") -> Table:
     folder = dataset_dir("bansal", data)
     plain = hypernymy.bansal(folder, split)
-    defined = hypernymy.with_glosses(plain, read_wordnet(dataset_dir("wordnet-3.0", data)))
+    defined = hypernymy.with_glosses(plain, read_wordnet(wordnet_folder(data)))
     counts = Counter(spelling(y.name) for tree in hypernymy.bansal(folder, "train") for _, y in closure(tree.edges))
     runs = [(MEMORY, remembered(counts), plain), ("head word", head_word_edges, plain)]
     for inputs, trees in (("terms only", plain), ("with definitions", defined)):
@@ -67,7 +68,7 @@ def bansal(scorer: PairScorer, data: StrPath | None = None, split: str = "test")
 
 
 def texeval(scorer: PairScorer, data: StrPath | None = None) -> Table:
-    wordnet = read_wordnet(dataset_dir("wordnet-3.0", data))
+    wordnet = read_wordnet(wordnet_folder(data))
     counts = Counter(spelling(wordnet[key].words[0]) for synset in wordnet.values() for key in synset.hypernyms)
     methods = {MEMORY: remembered(counts), "head word, whole words": whole_word_edges, "head word": head_word_edges}
     methods |= {"build": _builder(scorer, False), "build --tree": _builder(scorer, True)}

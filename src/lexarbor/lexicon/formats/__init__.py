@@ -5,7 +5,7 @@ import re
 from typing import cast
 
 from lexarbor.errors import UsageError
-from lexarbor.lexicon.formats import babelsememe, concepts, hownet, table
+from lexarbor.lexicon.formats import babelsememe, concepts, hownet, omw, table
 from lexarbor.lexicon.formats.vocabulary import Format, Vocabulary
 from lexarbor.lexicon.incoming import Incoming, Record, file_name
 from lexarbor.lexicon.languages import clean_tag
@@ -62,6 +62,8 @@ def read_file(
     format, file, language = (format or "").lower(), name or display_name(path), clean_tag(language)
     if format in VOCABULARIES or (not format and is_vocabulary(path)):
         return _read_vocabulary(read_bytes(path), file, format, format_of(path), encoding_of(path, encoding), language)
+    if format == omw.OMW or (not format and omw.is_omw(path, encoding)):
+        return omw.read(path, file, encoding, language)
     match format or annotations.format_of(path, encoding):
         case "hownet":
             format, rows = "hownet", list(hownet.to_rows(annotations.read_hownet(path, encoding)))
@@ -73,7 +75,7 @@ def read_file(
         case known if known in (*TABLES, "records"):
             format, rows = table.TABLE, _table_rows(path, encoding)
         case _:
-            raise UsageError(f"--format must be one of babelsememe, {', '.join(EXTENSIONS)}")
+            raise UsageError(f"--format must be one of babelsememe, omw, {', '.join(EXTENSIONS)}")
     return table.read_table(table.named(rows, path, name), file, language, format)
 
 
@@ -112,7 +114,10 @@ def _read_vocabulary(
 
 
 def records_of(vocabulary: Vocabulary, source: Source, file: str) -> list[Record]:
-    return [concepts.record_of(concept, file, source.language, vocabulary.language) for concept in vocabulary.concepts]
+    records = [concepts.record_of(each, file, source.language, vocabulary.language) for each in vocabulary.concepts]
+    if source.format == "lmf" and not getattr(vocabulary, "extends", ()):
+        omw.link(records)
+    return records
 
 
 def _format_of(content: bytes, file: str, suffix: str, encoding: str | None) -> str:

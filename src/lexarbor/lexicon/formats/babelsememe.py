@@ -1,6 +1,5 @@
 """BabelSememe's rows, joined to WordNet 3.0."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +7,12 @@ from pathlib import Path
 from lexarbor.records import Row, StrPath
 from lexarbor.wordnet import find_synset, read_wordnet, synset_id
 
-log = logging.getLogger(__name__)
-
 
 def to_rows(rows: Iterable[Row], wordnet: StrPath | None) -> Iterator[Row]:
-    """A row a synset, with all its trees."""
-    if wordnet is None:
-        log.warning("BabelSememe has no words or definitions; --wordnet DIR takes them from WordNet 3.0")
-    synsets = read_wordnet(Path(wordnet)) if wordnet else {}
+    """A row a synset, with all its trees. With no `wordnet`, an id that the bundled one lacks gets no words."""
+    from lexarbor import base
+
+    synsets = read_wordnet(Path(wordnet)) if wordnet else base.load().synsets
     merged: dict[str, Row] = {}
     for row in rows:
         with row.located():

@@ -10,6 +10,7 @@ import numpy as np
 
 from lexarbor.corpora import hypernymy, texts
 from lexarbor.corpora.hypernymy import Labelled, Pair
+from lexarbor.corpora.wordnet import wordnet_folder
 from lexarbor.datasets import dataset_dir
 from lexarbor.errors import require
 from lexarbor.hierarchy.evaluation import Table
@@ -231,7 +232,7 @@ def hypernymysuite(scorer: PairScorer, options: Options) -> Table:
         splits.append(Split(folds, hypernymy.hypernymysuite(folder, name, "test")))
 
     def wordnet() -> Thesaurus:
-        return read_thesaurus(dataset_dir("wordnet-3.0", options.data))
+        return read_thesaurus(wordnet_folder(options.data))
 
     lines = (line for line in texts.simplewiki(options.data) if not line.startswith(("<doc", "</doc")))
     results, notes = _compare("hypernymysuite", splits, lines, wordnet, partial(_model, scorer), options)

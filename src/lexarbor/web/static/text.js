@@ -174,6 +174,7 @@ const ZH = {
   "Compare with": "与另一个词比较",
   "Similarity of {} and {}": "“{}”与“{}”的相似度",
   "Not in the lexicon. This tree is predicted from the word alone.": "词库中没有这个词。下面的义原树仅根据词形预测。",
+  "From the bundled lexicon": "来自内置词库",
   "This is a guess: the lexicon has no tree for {}.": "这只是猜测：词库中没有“{}”的义原树。",
   "Senses found in the corpus": "从语料中发现的义项",
   Near: "近邻",

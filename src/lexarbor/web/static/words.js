@@ -16,9 +16,9 @@ export function wordsView() {
       "article.sense",
       h(
         ".title",
-        h("h1", entry.id ? h("a", { href: link("browse", { id: entry.id }) }, nameOf(entry)) : nameOf(entry)),
+        h("h1", entry.origin === "own" ? h("a", { href: link("browse", { id: entry.id }) }, nameOf(entry)) : nameOf(entry)),
         posOf(entry),
-        badge(entry.status),
+        entry.origin === "bundled" ? h("span.muted", t("From the bundled lexicon")) : badge(entry.status),
         h("span.grow"),
         captioned(entry.confidence),
       ),
