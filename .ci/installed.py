@@ -33,4 +33,5 @@ assert json.loads(Path("out.jsonl").read_text(encoding="utf-8"))["kdml"].startsw
 run("grow", "--input", str(Path(__file__).parents[1] / "examples/glossary.csv"), "--output", "grown.db")
 run("lexicon", "export", "grown.db", "--output", "grown.xlsx")
 run("lexicon", "import", "grown.db", "--input", "grown.xlsx")
+run("lexicon", "show", "bundled", "crane")
 run("data", "list", "--data", ".")
