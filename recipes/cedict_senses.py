@@ -79,12 +79,13 @@ def referents(line: CedictLine) -> Iterator[str]:
 
 
 def write_gloss_vectors(path: Path, data: Path | None) -> None:
-    """Of CC-CEDICT's glosses, and by id of the synsets that have Chinese words, centred on those."""
-    synsets, ids = wordnet(data), [entry.id for entry in omw("zh", data)]
-    defined = [f"{', '.join(synsets[id].words[:3])}: {synsets[id].definition}" for id in ids]
+    """Of CC-CEDICT's glosses, and by id of the synsets. They are centred on the synsets that have Chinese words."""
+    synsets, translated = wordnet(data), {entry.id for entry in omw("zh", data)}
+    defined = [f"{', '.join(synset.words[:3])}: {synset.definition}" for synset in synsets.values()]
     glosses = sorted({gloss for line in cedict_lines(data) for gloss in glosses_of(line)})
     vectors = pretrained_vectors(GLOSS_ENCODER, defined + glosses)
-    write_vectors(path, dict(zip(ids + glosses, unit(vectors - vectors[: len(ids)].mean(0)), strict=True)))
+    centre = vectors[[row for row, id in enumerate(synsets) if id in translated]].mean(0)
+    write_vectors(path, dict(zip([*synsets, *glosses], unit(vectors - centre), strict=True)))
 
 
 def word_counts() -> dict[str, int]:

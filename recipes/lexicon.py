@@ -10,7 +10,6 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import Ridge
 
 from lexarbor.base import Base
 from lexarbor.base.columns import write_columns
@@ -33,7 +32,6 @@ log = logging.getLogger(__name__)
 WORD_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FINE, MIDDLE, COARSE = 48, 24, 12
 """Bytes a vector."""
-RIDGE = 1.0
 COMMON = 50
 """The count from which a Chinese word is a common one."""
 
@@ -133,13 +131,9 @@ class LexiconMaker:
         write_config(path.parent, KIND, {"name": "lexarbor-lexicon-1"})
         log.info("%d synsets, %d other senses, %d words", len(self.synsets), len(self.meanings), len(polysemy))
 
-    def write_meanings(self, path: Path, synsets: VectorTable) -> None:
-        """CC-CEDICT's senses reach the space of `synsets` by a linear map, fitted on the synsets in both tables."""
-        shared = [id for id in self.rows if id in self.chinese.vectors.rows]
-        ridge = Ridge(RIDGE).fit(*(table.of(shared).float().numpy() for table in (self.chinese.vectors, synsets)))
-        mapped = unit(ridge.predict(np.array([meaning.vector for meaning in self.meanings])))
-        vectors = np.concatenate([synsets.of(list(self.rows)).float().numpy(), mapped])
-        write_quantised(path, vectors, _sizes(Base(path.parent)))
+    def write_meanings(self, path: Path) -> None:
+        vectors = [*self.chinese.vectors.of(list(self.rows)).numpy(), *(meaning.vector for meaning in self.meanings)]
+        write_quantised(path, np.array(vectors, np.float32), _sizes(Base(path.parent)))
 
 
 def write_word_vectors(path: Path, data: Path | None) -> None:
@@ -174,11 +168,13 @@ def _in_bytes(values: np.ndarray) -> np.ndarray:
 
 
 def _sizes(base: Base) -> np.ndarray:
-    """The finest vectors go to the senses that must be told apart most often."""
-    sizes = np.where(np.arange(len(base)) < base.synset_rows, MIDDLE, COARSE).astype(np.uint8)
-    for place in range(len(base.forms)):
+    """The finest vectors go to the senses that must be told apart most often, the coarsest to names and phrases."""
+    sizes = np.full(len(base), COARSE, np.uint8)
+    for place, form in enumerate(base.forms):
         senses = base.senses_at(place)
         rows = [sense.row for sense in senses]
+        plain = [s.row for s in senses if " " not in form and not s.word[0].isupper() and s.row < base.synset_rows]
+        sizes[plain] = np.maximum(sizes[plain], MIDDLE)
         if any(sense.count for sense in senses):
             classes = Counter(map(base.pos, rows))
             sizes[[row for row in rows if classes[base.pos(row)] > 1]] = FINE

@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from recipes.cedict_senses import GLOSS_ENCODER, write_gloss_vectors
+from recipes.cedict_senses import write_gloss_vectors
 from recipes.lexicon import LexiconMaker, write_word_vectors
 from recipes.lexicon_trees import write_synset_trees, write_trees
 from recipes.material import Material
-from recipes.meanings import write_meanings
 from recipes.vector_tables import VectorTable
 
 
 def lexicon_stages(work: Path, material: Material) -> dict[str, Callable[[Path], object]]:
-    data, glosses = material.data, work / "glosses.npz"
-    synsets, labelled = work / "synsets.npz", work / "synset_trees.jsonl"
+    data, glosses, labelled = material.data, work / "glosses.npz", work / "synset_trees.jsonl"
 
     def maker() -> LexiconMaker:
         return LexiconMaker(data, VectorTable(glosses))
@@ -22,8 +20,7 @@ def lexicon_stages(work: Path, material: Material) -> dict[str, Callable[[Path],
         glosses.name: lambda path: write_gloss_vectors(path, data),
         "weights/lexicon/senses.zip": lambda path: maker().write_senses(path),
         "weights/lexicon/words.zip": lambda path: write_word_vectors(path, data),
-        synsets.name: lambda path: write_meanings(path, data, GLOSS_ENCODER),
-        "weights/lexicon/meanings.zip": lambda path: maker().write_meanings(path, VectorTable(synsets)),
+        "weights/lexicon/meanings.zip": lambda path: maker().write_meanings(path),
         labelled.name: lambda path: write_synset_trees(path, material, None),
         "weights/lexicon/trees.zip": lambda path: write_trees(path, labelled, None),
     }

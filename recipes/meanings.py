@@ -6,7 +6,6 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
 from lexarbor.corpora.wordnet import wordnet
-from lexarbor.neural.encoder import load_pretrained
 from lexarbor.sememes.training.start import embed
 from recipes import mpnet
 from recipes.network import SPACE
@@ -16,11 +15,10 @@ WORDS = 3
 SAMPLE_STEP = 10
 
 
-def write_meanings(path: Path, data: Path | None, encoder: str = mpnet.NAME) -> None:
+def write_meanings(path: Path, data: Path | None) -> None:
     """Held-out synsets get vectors too, to be scored with. The filter keeps them out of every batch."""
     synsets = wordnet(data)
     texts = [f"{', '.join(synset.words[:WORDS])}: {synset.definition}" for synset in synsets.values()]
-    loaded = mpnet.load_mpnet() if encoder == mpnet.NAME else load_pretrained(encoder)
-    vectors = normalize(embed(*loaded, texts))
+    vectors = normalize(embed(*mpnet.load_mpnet(), texts))
     reduced = PCA(SPACE, svd_solver="covariance_eigh").fit(vectors[::SAMPLE_STEP]).transform(vectors)
     write_vectors(path, dict(zip(synsets, normalize(reduced), strict=True)))

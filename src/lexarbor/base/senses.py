@@ -237,7 +237,7 @@ class Base:
 
     @cached_property
     def meanings(self) -> Vectors:
-        """`meanings(rows)` is their unit vectors: a sentence encoder's of "words: definition", centred on WordNet."""
+        """`meanings(rows)` is their unit vectors: all-MiniLM-L6-v2's of "words: definition", centred on WordNet."""
         return Vectors(self.folder / "meanings.zip")
 
     # Links
