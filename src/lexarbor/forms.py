@@ -20,7 +20,7 @@ _ENDINGS = {
 _TAKING = {ending: classes for classes, endings in _ENDINGS.items() for ending, _ in endings}
 _DOUBLED = re.compile(r"(.+([bdfgklmnprstvz]))\2(ed|ing|er|est|es)")
 _PREFIXES = ("", "re", "un", "over", "under", "out", "mis", "fore", "for", "be", "with", "up", "grand")
-_IRREGULAR_VERBS = """be am is are was were been being; have has had; do did done; go went gone; arise arose arisen;
+_IRREGULAR_FORMS = """be am is are was were been being; have has had; do did done; go went gone; arise arose arisen;
 awake awoke awoken; bear bore borne born; beat beaten; begin began begun; bend bent; bind bound; bite bit bitten;
 bleed bled; blow blew blown; break broke broken; breed bred; bring brought; build built; burn burnt; buy bought;
 catch caught; choose chose chosen; cling clung; come came; creep crept; deal dealt; dig dug; draw drew drawn;
@@ -34,14 +34,10 @@ shoot shot; show shown; shrink shrank shrunk; sing sang sung; sink sank sunk; si
 speak spoke spoken; speed sped; spend spent; spin spun; spring sprang sprung; stand stood; steal stole stolen;
 stick stuck; sting stung; strike struck; strive strove striven; swear swore sworn; sweep swept; swim swam swum;
 swing swung; take took taken; teach taught; tear tore torn; tell told; think thought; throw threw thrown;
-wake woke woken; wear wore worn; weave wove woven; weep wept; win won; wind wound; write wrote written"""
-_IRREGULAR_FORMS = {
-    "v": _IRREGULAR_VERBS,
-    "n": """child children; foot feet; goose geese; louse lice; mouse mice; ox oxen; person people; tooth teeth;
-        die dice; corpus corpora; genus genera""",
-    "ar": """good better best; well better best; bad worse worst; far farther further farthest furthest;
-        little less least; many more most; much more most""",
-}
+wake woke woken; wear wore worn; weave wove woven; weep wept; win won; wind wound; write wrote written;
+child children; foot feet; goose geese; louse lice; mouse mice; ox oxen; person people; tooth teeth; die dice;
+corpus corpora; genus genera; good better best; well better best; bad worse worst; far farther further farthest
+furthest; little less least; many more most; much more most"""
 
 
 def folded(word: str) -> str:
@@ -50,7 +46,7 @@ def folded(word: str) -> str:
     return " ".join(word.split()) if word.isascii() else normalized(word, "zh" if has_han(word) else "en")
 
 
-def base_forms(word: str) -> list[tuple[str, str]]:
+def base_forms(word: str, irregular: bool = True) -> list[tuple[str, str]]:
     """What a folded word might be an inflection of, likeliest first, each with the parts of speech it could have.
 
     Only a lexicon can tell which are words.
@@ -59,22 +55,21 @@ def base_forms(word: str) -> list[tuple[str, str]]:
     return [
         (" ".join([*parts[:index], base, *parts[index + 1 :]]), classes)
         for index in dict.fromkeys((len(parts) - 1, 0) if parts else ())  # "guard dogs", "mothers in law"
-        for base, classes in _bases(parts[index])
+        for base, classes in _bases(parts[index], irregular)
     ]
 
 
 @cache
 def _irregular() -> dict[str, list[tuple[str, str]]]:
     bases: dict[str, list[tuple[str, str]]] = {}
-    for classes, listed in _IRREGULAR_FORMS.items():
-        for base, *forms in map(str.split, listed.split(";")):
-            for form, prefix in product(forms, _PREFIXES):
-                bases.setdefault(prefix + form, []).append((prefix + base, classes))
+    for base, *forms in map(str.split, _IRREGULAR_FORMS.split(";")):
+        for form, prefix in product(forms, _PREFIXES):
+            bases.setdefault(prefix + form, []).append((prefix + base, ANY_POS))
     return bases
 
 
-def _bases(word: str) -> list[tuple[str, str]]:
-    bases = list(_irregular().get(word, ()))
+def _bases(word: str, irregular: bool) -> list[tuple[str, str]]:
+    bases = list(_irregular().get(word, ())) if irregular else []
     if doubled := _DOUBLED.fullmatch(word):  # "added" before "stopped"
         bases += [(base, _TAKING[doubled[3]]) for base in (doubled[1] + doubled[2], doubled[1])]
     for classes, endings in _ENDINGS.items():

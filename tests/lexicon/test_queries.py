@@ -42,6 +42,7 @@ def test_an_entry_to_change_is_named_exactly_and_may_be_rejected(lexicon):
 
 
 def test_an_unknown_word_gets_a_prediction_and_no_entry(lexicon):
+    lexicon.base = False  # the bundled lexicon has the word
     (guess,) = lexicon.lookup("farmer")
     assert (guess.id, guess.status, guess.tree.head) == ("", "predicted", "human|人")
     assert lexicon.senses("farmer") == []

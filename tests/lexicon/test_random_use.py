@@ -186,7 +186,7 @@ class Use:
 def test_no_decision_is_lost_no_prediction_reviewed_and_no_entry_doubled(seed, tmp_path, monkeypatch):
     use = Use(rng := random.Random(seed), tmp_path)
     for part in (sememes, hierarchy):
-        monkeypatch.setattr(part, "load", lambda *_: Guesser(rng))
+        monkeypatch.setattr(part, "load", lambda *_, **__: Guesser(rng))
     monkeypatch.setattr(Lexicon, "tree_similarity", lambda *_: 0.0)
     steps = [use.grow] * 3 + [use.edit] * 4 + [use.export, use.import_old, use.correct_sheet, use.undo_run] * 2
     for _ in range(STEPS):

@@ -52,7 +52,7 @@ def test_grow_reads_each_text_once_and_gives_what_two_readings_do(weights, tmp_p
     monkeypatch.setattr(Embedder, "_read", lambda self, given, name: texts.extend(given) or read(self, given, name))
     grow(once := Lexicon(None, model=weights / "sememes"), glossary, hierarchy_model=weights / "hierarchy", tree=True)
     assert texts == []
-    grow(twice := Lexicon(None), glossary, hierarchy_model=weights / "hierarchy", tree=True)
+    grow(twice := Lexicon(None, base=False), glossary, hierarchy_model=weights / "hierarchy", tree=True)
     assert len(texts) == 4
     assert [(s.parents, s.parent_score) for s in once] == [(s.parents, s.parent_score) for s in twice]
 

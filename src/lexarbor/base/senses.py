@@ -115,10 +115,11 @@ class Base:
         return found
 
     def base_forms(self, form: str) -> list[tuple[str, str]]:
-        """`lexarbor.forms.base_forms`, after those of WordNet's lists. These overrule the rules: "bed" is not "be"."""
+        """Those of WordNet's lists, then the regular ones. The lists overrule the rules: "bed" is not "be"."""
         head, space, rest = form.partition(" ")
         listed = self._exceptions.get(form, [])
-        ruled = [(base, "".join(set(classes) - {pos for _, pos in listed})) for base, classes in base_forms(form)]
+        regular = base_forms(form, irregular=False)
+        ruled = [(base, "".join(set(classes) - {pos for _, pos in listed})) for base, classes in regular]
         phrases = [(f"{base} {rest}", pos) for base, pos in self._exceptions.get(head, ())] if space else []
         return listed + phrases + [(base, classes) for base, classes in ruled if classes]
 
