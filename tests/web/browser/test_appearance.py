@@ -95,7 +95,7 @@ def test_axe_finds_nothing_serious(visit, locale, width, scheme):
         tab.press(key)
         check(ready)
         tab.press("Escape")
-    for view, ready in (("browse", ".rows li"), ("words?word=teacher&other=x-ray", ".guess")):
+    for view, ready in (("browse", ".rows li"), ("words?word=teacher&other=x-rayist", ".guess")):
         page.evaluate("hash => location.hash = hash", view)
         check(ready)
     page.evaluate("location.hash = 'predict'")

@@ -100,8 +100,8 @@ def test_with_a_token_a_link_opens_in_a_new_tab(visit, site, lexicon):
 
 
 def test_a_comparison_with_an_unknown_word_is_marked_as_a_guess(visit):
-    page = visit("#words?word=teacher&other=plumber").page
-    expect(page.locator(".guess")).to_contain_text("no tree for plumber")
+    page = visit("#words?word=teacher&other=cryptominer").page
+    expect(page.locator(".guess")).to_contain_text("no tree for cryptominer")
     page.get_by_label("Compare with").fill("doctors")
     expect(page.locator(".alike")).to_contain_text("doctors")
     expect(page.locator(".guess")).to_have_count(0)
