@@ -32,7 +32,7 @@ def gloss_entry(definition: str, pos: str) -> Entry:
 
 def _predicted(predictor: Predictor, entries: Sequence[Entry]) -> dict[Entry, Prediction]:
     """Less those that the model cannot read."""
-    found = {}
+    found: dict[Entry, Prediction] = {}
     for start in range(0, len(entries), CHUNK_ROWS):
         log.info("%d of %d trees", start, len(entries))
         pairs = zip(chunk := entries[start : start + CHUNK_ROWS], predictor.predict(chunk), strict=True)

@@ -12,11 +12,11 @@ from lexarbor.senses import Similarity
 
 DOG, PUPPY, ANIMAL = "02084071-n", "01322604-n", "00015388-n"
 ITALIAN = f"""# Prova\tita\thttp://example.org/\tCC BY
-{ANIMAL}\tita:lemma\tanimale
+{ANIMAL}\tita:lemma\tanimale\ta remark
 {DOG}\tita:def\t0\tun mammifero domestico che abbaia
 {DOG}\tita:lemma\tcane
 {DOG}\tita:lemma\tcane_domestico
-{PUPPY}\tita:lemma\tcucciolo
+{PUPPY}\tita:lemma\tcucciolo\t
 01123148-a\tita:lemma\tbuono
 00001740-n\tita:def\t0\tciò che esiste
 """
@@ -170,6 +170,7 @@ def test_an_open_multilingual_wordnet_gets_trees_and_a_hierarchy(bundled, tmp_pa
     assert (dog.words, dog.language, dog.ili, dog.parents) == (("cane", "cane domestico"), "it", "i46360", (ANIMAL,))
     assert (dog.kdml, dog.confidence, dog.tree_by) == (bundled[DOG].kdml, bundled[DOG].confidence, "model")
     assert dog.definitions == {"it": "un mammifero domestico che abbaia", "en": bundled[DOG].definition}
+    assert (lexicon[ANIMAL].words, lexicon[PUPPY].words) == (("animale",), ("cucciolo",))
     assert lexicon[PUPPY].parents == (DOG,) and lexicon[PUPPY].definitions == {"en": "a young dog"}
 
     lexicon.update(DOG, kdml="{beast|走兽}")

@@ -18,7 +18,8 @@ def read_omw(path: StrPath, encoding: str | None = None) -> list[CorpusEntry]:
     words: dict[str, dict[str, None]] = defaultdict(dict)
     definitions: dict[str, str] = {}
     for line in read_lines(path, encoding):
-        synset, kind, *_, text = [*line.split("\t"), "", ""][: max(3, line.count("\t") + 1)]
+        synset, kind, third, fourth, *_ = [*line.split("\t"), "", "", ""]
+        text = fourth if kind.endswith("def") and third.strip().isdigit() else third  # definitions are numbered
         if not (SYNSET_ID.fullmatch(synset) and text.strip()):
             continue
         # 寒冷+的 marks a particle, and the Hebrew wordnet's ! a word that fills a lexical gap.
