@@ -11,14 +11,14 @@ from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.languages import with_languages
 from lexarbor.hierarchy.networks import unit
-from lexarbor.hierarchy.terms import meaning
+from lexarbor.hierarchy.nodes import blocks
+from lexarbor.hierarchy.terms import language_of, meaning
 from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
 from lexarbor.models import Memory, fingerprint, load_graph
 from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
 from lexarbor.reading.routing import Routing
 from lexarbor.reading.texts import encoder_text
 from lexarbor.terms import Term, spelling
-from lexarbor.text import has_han
 
 # A definition fixes the sense, so the table, which mixes a word's senses, counts for less beside one.
 TABLE_SHARE_WITH_DEFINITION = 0.5
@@ -39,6 +39,7 @@ class Embedder:
         self._encoder, self._head = cache(self._load_encoder), cache(lambda name: load_graph(folder / f"{name}.onnx"))
         self._fingerprint = cache(lambda name: fingerprint(*self._graph_files(name)))
         self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
+        self._tabled = {path.stem for path in folder.glob("??.npz")}
         self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
         """What `hierarchy train` learned of a user's terms."""
 
@@ -93,7 +94,8 @@ class Embedder:
 
     def _read(self, texts: Sequence[str], name: str) -> np.ndarray:
         encoder, head, limit = self._encoder(name), self._head(name), self.max_tokens
-        encoded = encoder.tokenizer.encode_batch_fast([text[: limit * CHARACTERS_A_TOKEN] for text in texts])
+        cut = [text[: limit * CHARACTERS_A_TOKEN] for text in texts]
+        encoded = (each for part in blocks(len(cut)) for each in encoder.tokenizer.encode_batch_fast(cut[part]))
         rows = [ids if len(ids := each.ids) <= limit else [*ids[: limit - 1], ids[-1]] for each in encoded]
         batches = equal_length_batches(map(len, rows))
 
@@ -103,11 +105,15 @@ class Embedder:
 
         return np.concatenate(thread_map(run, batches, self.threads))[np.concatenate(batches).argsort()]
 
-    def _refine(self, vectors: np.ndarray, names: list[str], share: np.ndarray, shown: np.ndarray, encoder: str) -> Any:
-        """Add each name's `share` of its table entry to its vector, and say which vectors changed."""
-        if encoder == "en":
-            return self._table("en").add_to(vectors, names, share * shown)
-        return self._table("zh").add_to(vectors, names, share * shown * list(map(has_han, names)))
+    def _refine(
+        self, vectors: np.ndarray, terms: list[Term], share: np.ndarray, shown: np.ndarray, encoder: str
+    ) -> Any:
+        """Add each term's `share` of its entry in its language's table to its vector, and say which vectors changed."""
+        names, languages = [spelling(term.name) for term in terms], np.array(list(map(language_of, terms)))
+        known = np.zeros(len(terms), bool)
+        for language in self._tabled.intersection(languages):
+            known |= self._table(language).add_to(vectors, names, share * shown * (languages == language))
+        return known
 
     def embed(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Unit vectors, and which terms a table had. `remember` is false where training hides an entry."""
@@ -118,7 +124,7 @@ class Embedder:
         for encoder in sorted(set(encoders)):
             rows = [row for row, own in enumerate(encoders) if own == encoder]
             parts.append(self.encode([texts[i] for i in rows], encoder))
-            known[rows] = self._refine(parts[-1], [names[i] for i in rows], share[rows], shown[rows], encoder)
+            known[rows] = self._refine(parts[-1], [terms[i] for i in rows], share[rows], shown[rows], encoder)
         vectors = unit(np.concatenate(parts))[np.argsort(encoders, kind="stable").argsort()]
         if self.own:
             places, found = find(self.own["keys"], word_keys(names))

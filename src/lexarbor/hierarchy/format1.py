@@ -60,7 +60,10 @@ class Format1Embedder(Embedder):
         found = super().identify(terms, around)
         return [_unknown_script(term.name) or item for term, item in zip(terms, found, strict=True)]
 
-    def _refine(self, vectors: np.ndarray, names: list[str], share: np.ndarray, shown: np.ndarray, encoder: str) -> Any:
+    def _refine(
+        self, vectors: np.ndarray, terms: list[Term], share: np.ndarray, shown: np.ndarray, encoder: str
+    ) -> Any:
+        names = [spelling(term.name) for term in terms]
         known = self._table(encoder).add_to(vectors, names, share * shown)
         if encoder == "en":
             self._table(GUESSES).add_to(vectors, names, share * ~known)

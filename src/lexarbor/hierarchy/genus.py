@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from lexarbor.hierarchy.phrases import HEAD_FIRST, PUNCTUATION, breaks, fillers, stem_hash, units
-from lexarbor.hierarchy.terms import Term, gloss, meaning, spelling
+from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
 
 LONGEST = 6
 """Words, or Han characters, in the name of a class."""
@@ -30,7 +30,7 @@ def key_of(name: str, language: str) -> int:
 
 def heads(term: Term) -> list[str]:
     """Parts of the name that keep its head, the longest first: "hash function", "function"."""
-    name, language = spelling(term.name), term.language or "en"
+    name, language = spelling(term.name), language_of(term)
     words = _WORD.findall(name)
     if language in HEAD_FIRST:
         found = _starts(words[:-1], language)
@@ -42,7 +42,7 @@ def heads(term: Term) -> list[str]:
 
 def genera(term: Term) -> list[str]:
     """Phrases that may be the definition's genus, the longest first."""
-    language = term.language or "en"
+    language = language_of(term)
     words = _WORD.findall(gloss(spelling(term.name), meaning(term)[0])[:400]) if term.definition else []
     if language in GENUS_LAST:
         clause = list(takewhile(lambda word: word not in PUNCTUATION - {"、"}, words))

@@ -2,10 +2,8 @@
 ranked twice (`ranking`, `networks`), and the choices are made one graph (`decoding`).
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,7 +18,7 @@ from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
 from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Edges, Guide, TermPair
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
-from lexarbor.hierarchy.terms import Term, gloss, meaning, spelling
+from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
 from lexarbor.hierarchy.usage import Features, NoUsage, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
 from lexarbor.hierarchy.wording import Wording
@@ -71,7 +69,7 @@ class NeuralScorer:
         glosses = [
             gloss(name, meaning(term)[0]) if term.definition else "" for name, term in zip(names, terms, strict=True)
         ]
-        return Wording.of(names, glosses, [term.language or "en" for term in terms])
+        return Wording.of(names, glosses, list(map(language_of, terms)))
 
     def score(self, pairs: Sequence[TermPair]) -> np.ndarray:
         """The probability that the first term is a kind or an instance of the second, at any distance."""
@@ -105,15 +103,10 @@ class NeuralScorer:
         guess = self.ranked(*self.candidates_within(self.read(terms)))
         if not self.guide:
             return guess
-        factors = np.ones_like(guess.probability)
+        log_odds = np.zeros_like(guess.probability)
         for row, slot in np.argwhere(guess.probability > NEGLIGIBLE).tolist():
-            factors[row, slot] = math.exp(self.guide(terms[row], terms[guess.candidates[row, slot]]))
-        odds, alone = guess.probability * factors, guess.is_parent
-        return replace(
-            guess,
-            probability=odds / (odds.sum(1) + guess.none)[:, None],
-            is_parent=None if alone is None else alone * factors / (alone * factors + 1 - alone),
-        )
+            log_odds[row, slot] = self.guide(terms[row], terms[guess.candidates[row, slot]])
+        return guess.weighed(log_odds)
 
     def least_edge(self, terms: int) -> float:
         return LEAST_EDGE

@@ -1,7 +1,7 @@
 """What `score`, `build` and `attach` ask of a method."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self, runtime_checkable
 
@@ -93,6 +93,16 @@ class Choices:
     @property
     def none(self) -> np.ndarray:
         return np.clip(1 - self.probability.sum(1), 1e-7, 1)
+
+    def weighed(self, log_odds: np.ndarray) -> "Choices":
+        """With other evidence for each candidate, against its rivals and against having no parent."""
+        factors, alone = np.exp(log_odds), self.is_parent
+        odds = self.probability * factors
+        return replace(
+            self,
+            probability=odds / (odds.sum(1) + self.none)[:, None],
+            is_parent=None if alone is None else alone * factors / (alone * factors + 1 - alone),
+        )
 
     def tilted(self, logits: np.ndarray) -> "Choices":
         """With `logits` added to the candidates' log-probabilities. The chance of having no parent stays."""

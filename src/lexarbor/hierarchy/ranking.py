@@ -22,6 +22,8 @@ SAMPLE = 64
 """How many terms stand for the whole list, so that generality takes linear time."""
 LEVELS = 6
 """Depths and subtree sizes are counted over this many edges, since a guessed graph may have cycles."""
+KEPT_QUERIES = 30_000
+"""A longer list's pair features are worked out anew in each round, since they take 7 kB a term."""
 VOTE_SHARPNESS = 12
 """The inverse temperature with which similar terms vote for their own parents."""
 
@@ -112,18 +114,24 @@ class Candidates:
     ) -> None:
         self.queries, self.pool, self.usage, self.within = queries, pool, usage, parents is None
         self.found: Retrieved = retrieve(queries, pool, index, usage, parents)
-        candidates, everyone = self.found.candidates, np.arange(len(queries))
-        self._pairs = []
+        self._pairs: list[np.ndarray] = []
+        columns: dict[str, list[np.ndarray]] = {}
         for rows in blocks(len(queries)):
-            features = pair_features(queries, pool, candidates[rows], everyone[rows])
-            features |= usage.pair_features(queries.wording, rows, candidates[rows], self.found.valid[rows])
-            self._pairs.append(stacked(features))
-        self._names = list(features)
-        self.closeness = Topic(queries, pool).closeness(self.pair_feature("cosine"), slice(None), candidates)
+            features = self._pair_features(rows)
+            self._pairs += [stacked(features)] if len(queries) <= KEPT_QUERIES else []
+            for name in features.keys() & {"edge", "cosine", *usage.style}:
+                columns.setdefault(name, []).append(features[name].astype(np.float16))
+        self._columns = {name: np.concatenate(parts) for name, parts in columns.items()}
+        self.closeness = Topic(queries, pool).closeness(self.pair_feature("cosine"), slice(None), self.found.candidates)
+
+    def _pair_features(self, rows: slice) -> Features:
+        candidates, valid = self.found.candidates[rows], self.found.valid[rows]
+        features = pair_features(self.queries, self.pool, candidates, np.arange(len(self.queries))[rows])
+        return features | self.usage.pair_features(self.queries.wording, rows, candidates, valid)
 
     def pair_feature(self, name: str) -> np.ndarray:
         """(N, K), unscaled."""
-        return np.concatenate([block[..., self._names.index(name)] for block in self._pairs]) / LEARNED.get(name, 1)
+        return self._columns[name] / LEARNED.get(name, 1)
 
     def first_guess(self) -> Choices:
         """From the vectors alone, against a logit of 0 for having no parent."""
@@ -134,7 +142,8 @@ class Candidates:
     def features(self, guess: Choices, structure: Structure) -> Iterator[np.ndarray]:
         """(rows, K, features) for each block of queries, given their own last `guess`."""
         style = self._style(guess) if self.within else {}
-        for rows, pairs in zip(blocks(len(self.queries)), self._pairs, strict=True):
+        for number, rows in enumerate(blocks(len(self.queries))):
+            pairs = self._pairs[number] if self._pairs else stacked(self._pair_features(rows))
             own = Choices(guess.candidates[rows], guess.probability[rows])
             context = self._place(rows, own, structure) | self._habits(rows, own, structure) | style
             yield np.concatenate([pairs, stacked(context)], 2)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from lexarbor.errors import DataError
 from lexarbor.reading.printed import senses_of
 from lexarbor.terms import Term, spelling
+from lexarbor.text import has_han
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -53,12 +55,22 @@ def split_errors(terms: Sequence[Term], found: Sequence[Term | DataError]) -> tu
     return [item for item in found if not isinstance(item, DataError)], errors
 
 
+def language_of(term: Term) -> str:
+    """Its tag, or for a term that has not been identified, a guess from its script."""
+    return term.language or ("zh" if has_han(term.name) else "en")
+
+
 def meaning(term: Term) -> tuple[str, str]:
     """The definition of the term's first sense, if it has words, and that sense's part of speech."""
-    for sense in senses_of(term.definition, term.name, term.pos)[:1] if term.definition else ():
+    return _first_sense(term.definition, term.name, term.pos) if term.definition else ("", term.pos)
+
+
+@lru_cache(1 << 17)  # a term's language, vector and wording each ask for it
+def _first_sense(definition: str, name: str, pos: str) -> tuple[str, str]:
+    for sense in senses_of(definition, name, pos)[:1]:
         if any(map(str.isalpha, sense.definition)):
             return sense.definition, sense.pos
-    return "", term.pos
+    return "", pos
 
 
 def gloss(name: str, definition: str) -> str:
