@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -14,10 +15,13 @@ from lexarbor.hierarchy.networks import MASKED, RELATIONS, SCALE, Arrays, rank
 from lexarbor.hierarchy.nodes import LEARNED, Nodes
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.training.concepts import Concepts
+from lexarbor.neural.loop import has_bf16
 from lexarbor.terms import Term
 
 HIDDEN, SLOTS = 96, 26
 """The ranker's width, and the candidates in a training row."""
+MANY_ROWS = 20_000
+"""From so many, training is worth running in bf16, which is twice as fast."""
 RELATIONS_WEIGHT = 0.5
 """Of the loss of each candidate's own relations, beside that of the one choice."""
 DEFINED = (0, 0, 0, 1, 1, 0.7)
@@ -167,19 +171,23 @@ def descend(
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}
 
 
-def _loss(weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor, synonyms: Tensor) -> Tensor:
+def _loss(
+    weights: Mapping[str, Tensor], features: Tensor, valid: Tensor, wanted: Tensor, synonyms: Tensor, bf16: bool
+) -> Tensor:
     """A row whose parent was not retrieved teaches no choice, but does teach that its candidates are wrong."""
-    choice, relations = rank(weights, features.float(), valid, torch)
+    with torch.autocast("cpu", enabled=bf16):
+        choice, relations = rank(weights, features.to(torch.bfloat16 if bf16 else torch.float32), valid, torch)
+    choice = choice.float()
     loss = ((choice.logsumexp(1) - choice.masked_fill(~wanted, MASKED).logsumexp(1)) * wanted.any(1)).sum()
     if relations is not None:
         labels = torch.stack([wanted[:, :-1], synonyms], 2).float()
         loss += RELATIONS_WEIGHT * F.binary_cross_entropy_with_logits(
-            relations, labels, valid[..., None], reduction="sum"
+            relations.float(), labels, valid[..., None], reduction="sum"
         )
     return loss / len(features)
 
 
-def _fit(
+def fit_ranker(
     scorer: NeuralScorer, name: str, rows: list[list[np.ndarray]], epochs: int, rate: float, rng: np.random.Generator
 ) -> None:
     """A network that `scorer` has is the starting point."""
@@ -187,7 +195,9 @@ def _fit(
     start = scorer.weights.get(name) or fresh_ranker(
         np.asarray(data[0].view(np.int16).any((0, 1))), name in ROUNDS, rng
     )
-    scorer.weights[name] = descend(start, _loss, data, epochs, rate, rng)
+    scorer.weights[name] = descend(
+        start, partial(_loss, bf16=len(data[0]) > MANY_ROWS and has_bf16()), data, epochs, rate, rng
+    )
 
 
 def fit_rounds(
@@ -200,7 +210,9 @@ def fit_rounds(
         tasks.append((Labelled.of(candidates, source, rows, rows), general))
         features.append(list(round_features(candidates, candidates.first_guess(), general)))
     for name in ROUNDS:
-        _fit(scorer, name, [task.rows(x, rng) for (task, _), x in zip(tasks, features, strict=True)], epochs, rate, rng)
+        fit_ranker(
+            scorer, name, [task.rows(x, rng) for (task, _), x in zip(tasks, features, strict=True)], epochs, rate, rng
+        )
         for i, (task, general) in enumerate(tasks if name != ROUNDS[-1] else ()):
             guess = task.candidates.rank(scorer.weights[name], features[i])
             features[i] = list(round_features(task.candidates, guess, general))
@@ -226,4 +238,4 @@ def fit_attach(
     scorer: NeuralScorer, exercises: Sequence[Exercise], epochs: int, rate: float, rng: np.random.Generator
 ) -> None:
     if data := [rows for source in exercises for rows in _attachments(scorer, source, rng)]:
-        _fit(scorer, "attach", data, epochs, rate, rng)
+        fit_ranker(scorer, "attach", data, epochs, rate, rng)
