@@ -130,10 +130,11 @@ def missing_recall(gold, draws, propose):
     )
 
 
-def report(scorers, folds=FOLDS):
+def report(models, folds=FOLDS):
+    scorers, alone = ({name: load(model, base=base) for name, model in models.items()} for base in (True, False))
     golds = [real(name) for name in taxonomies.DEVELOPMENT]
-    header = ["Bansal dev, ancestor F1", "terms", "terms, --tree", "definitions", "definitions, --tree"]
-    print_table(header, [[name, *bansal_scores(scorer)] for name, scorer in scorers.items()], digits=1)
+    header = ["Bansal dev, ancestor F1, --no-base", "terms", "terms, --tree", "definitions", "definitions, --tree"]
+    print_table(header, [[name, *bansal_scores(scorer)] for name, scorer in alone.items()], digits=1)
     ruled = [zip(gold.terms, by_rule(gold.terms, gold.terms), strict=True) for gold in golds]
     f1s = [100 * overlap({e for e in edges if e[1]}, set(g.edges)).f1 for edges, g in zip(ruled, golds, strict=True)]
     rows = {
@@ -162,4 +163,4 @@ if __name__ == "__main__":
         help="fifths to attach, and draws of missing classes",
     )
     options = parser.parse_args()
-    report({name: load(None if name == "bundled" else name) for name in options.models}, options.folds)
+    report({name: None if name == "bundled" else name for name in options.models}, options.folds)

@@ -27,6 +27,13 @@ def test_heads_and_genera_name_the_classes_in_any_order():
     assert missing([*BIRDS, *FUNCTIONS[::-1]]) == missing([*FUNCTIONS, *BIRDS])
 
 
+def test_the_lexicon_names_a_class_that_no_wording_does_and_defines_its_sense():
+    (found, *_) = missing(["violin", "cello", "viola da gamba"])
+    assert "stringed instrument" in found.term.name and len(found.children) >= 2
+    cranes = [Term("whooping crane", "a rare white wading bird"), Term("sarus crane", "a tall grey bird of India")]
+    assert "bird" in next(found.term.definition for found in missing(cranes) if found.term.name == "crane")
+
+
 def test_a_class_that_is_listed_in_any_form_is_not_missing():
     assert list(proposed([*FUNCTIONS, "Functions", *BIRDS])) == ["bird"]
     assert missing([]) == missing(["hash function"]) == []

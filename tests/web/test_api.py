@@ -39,6 +39,9 @@ def test_predictions_are_the_librarys(client):
     ]
     pairs = [{"hyponym": "dog", "hypernym": "animal"}, {"hyponym": "animal", "hypernym": "dog"}]
     assert [row["is_a"] for row in client.post("/api/hierarchy/score", json={"pairs": pairs}).json()] == [True, False]
+    asked = [{"term": "poodle"}, {"term": "Gift", "language": "sw"}]
+    poodle, lost = client.post("/api/hierarchy/discover", json={"terms": asked}).json()
+    assert poodle["hypernyms"][0] == poodle["path"][0] == "dog" and "'sw'" in lost["error"]
     terms = [{"term": f"{kind} function"} for kind in ("hash", "loss", "anonymous")]
     (lacking,) = client.post("/api/hierarchy/missing", json={"terms": terms}).json()
     assert (lacking["term"], len(lacking["children"])) == ("function", 3)

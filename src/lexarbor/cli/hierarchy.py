@@ -15,6 +15,7 @@ from lexarbor.cli.common import (
     Encoding,
     Input,
     Model,
+    OptionalInput,
     Output,
     Scheduler,
     Seed,
@@ -26,13 +27,13 @@ from lexarbor.cli.common import (
     progress,
 )
 from lexarbor.cli.inputs import Inputs
-from lexarbor.errors import UsageError
+from lexarbor.errors import DataError, UsageError
 
 if TYPE_CHECKING:
     from lexarbor.hierarchy import Thesaurus
     from lexarbor.hierarchy.evaluation import Table
 
-app = typer.Typer(help="Is-a hierarchies: score pairs, build one from terms, find what it lacks, attach new terms.")
+app = typer.Typer(help="Is-a hierarchies: score pairs, discover hypernyms, build, complete and extend a taxonomy.")
 
 Definitions = Annotated[Path | None, typer.Option(metavar="FILE", help="Rows of term and definition.")]
 Vectors = Annotated[
@@ -48,6 +49,7 @@ Certain = Annotated[
 Categories = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Wikipedia's rows of title and category, to take as certain.")
 ]
+NoBase = Annotated[bool, typer.Option("--no-base", help="The networks alone, without the bundled lexicon.")]
 
 
 class Method(StrEnum):
@@ -79,6 +81,7 @@ def score(
     thesaurus: Certain = None,
     categories: Categories = None,
     model: Model = None,
+    no_base: NoBase = False,
     threads: Threads = None,
     column: Column = None,
     encoding: Encoding = None,
@@ -97,6 +100,7 @@ def score(
             output,
             language=language,
             model=model,
+            base=not no_base,
             thesaurus=_certain(thesaurus, categories, files),
             threads=threads,
             also_reads=[thesaurus, categories],
@@ -119,6 +123,7 @@ def build(
     thesaurus: Certain = None,
     categories: Categories = None,
     model: Model = None,
+    no_base: NoBase = False,
     threads: Threads = None,
     column: Column = None,
     encoding: Encoding = None,
@@ -127,7 +132,7 @@ def build(
 
     Columns: term, and optionally id, definition, group, language. Writes a row a direct edge: child, parent, score.
     """
-    from lexarbor.hierarchy.drawing import as_text
+    from lexarbor.hierarchy.drawing import as_text, lines_of
     from lexarbor.hierarchy.files import build_file
 
     files = Inputs(encoding, column, input, thesaurus, categories)
@@ -139,13 +144,14 @@ def build(
             language=language,
             svg=svg,
             model=model,
+            base=not no_base,
             thesaurus=_certain(thesaurus, categories, files),
             threads=threads,
             also_reads=[thesaurus, categories],
             progress=advance,
         )
     if output != STDOUT and lines:
-        drawing = as_text(groups)
+        drawing = as_text(lines_of(groups))
         for line in islice(drawing, lines):
             print(printable(line))
         if next(drawing, None):
@@ -169,6 +175,7 @@ def attach(
         ),
     ] = "",
     model: Model = None,
+    no_base: NoBase = False,
     threads: Threads = None,
     column: Column = None,
     encoding: Encoding = None,
@@ -191,6 +198,7 @@ def attach(
             count=top,
             language=language,
             model=model,
+            base=not no_base,
             threads=threads,
             scheduler=scheduler,
             groups=read_taxonomy(files.file(taxonomy), language),
@@ -206,6 +214,7 @@ def missing(
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most classes to list for a group.")] = None,
     language: Language = "",
     model: Model = None,
+    no_base: NoBase = False,
     threads: Threads = None,
     column: Column = None,
     encoding: Encoding = None,
@@ -217,7 +226,63 @@ def missing(
     from lexarbor.hierarchy.files import missing_file
 
     source = Inputs(encoding, column, input).file(input)
-    finish(missing_file(source, output, count=top, language=language, model=model, threads=threads))
+    finish(missing_file(source, output, count=top, language=language, model=model, base=not no_base, threads=threads))
+
+
+@app.command()
+def discover(
+    term: Annotated[str | None, typer.Argument(help="One term, known or new.", show_default=False)] = None,
+    definition: Annotated[str, typer.Option(metavar="TEXT", help="The term's definition.", show_default=False)] = "",
+    input: OptionalInput = None,
+    output: Output = STDOUT,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw the term's paths here.")] = None,
+    language: Language = "",
+    model: Model = None,
+    no_base: NoBase = False,
+    threads: Threads = None,
+    column: Column = None,
+    encoding: Encoding = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Draw a term's hypernyms up to the top, or find those of each row of a file.
+
+    Columns: term, and optionally definition, language. Adds hypernyms (the likeliest direct one first), scores, path.
+    """
+    if (term is None) == (input is None):
+        raise UsageError("give either a TERM or --input FILE")
+    if input and (definition or svg):
+        raise UsageError("--definition and --svg go with one TERM")
+    if not input and (output != STDOUT or scheduler):
+        raise UsageError("--output and --scheduler go with --input")
+    from lexarbor import hierarchy
+    from lexarbor.hierarchy.drawing import as_svg, as_text, check_svg_name, paths_to
+    from lexarbor.hierarchy.files import discover_file
+    from lexarbor.records import atomic_text
+
+    files = Inputs(encoding, column, input)
+    if input:
+        with progress("discovering") as advance:
+            summary = discover_file(
+                files.file(input),
+                output,
+                language=language,
+                model=model,
+                base=not no_base,
+                threads=threads,
+                scheduler=scheduler,
+                progress=advance,
+            )
+        return finish(summary)
+    check_svg_name(svg)
+    asked, scorer = hierarchy.Term(term or "", definition), hierarchy.load(model, threads, not no_base)
+    (found,) = hierarchy.discover([asked], language=language, scorer=scorer)
+    if isinstance(found, DataError):
+        raise found
+    if svg:
+        with atomic_text(svg) as picture:
+            picture.write(as_svg(paths_to(asked.name, found)))
+    listed = ", ".join(f"{name} {value:.2f}" for name, value in zip(found.hypernyms, found.scores, strict=True))
+    print(printable("\n".join([*as_text(paths_to(asked.name, found)), f"hypernyms: {listed or 'none found'}"])))
 
 
 def _show(table: "Table", digits: int = 1) -> None:
@@ -297,14 +362,15 @@ def evaluate(
     vectors: Vectors = None,
     categories: Categories = None,
     model: Model = None,
+    no_base: Annotated[bool, typer.Option("--no-base", help="The default here: the lexicon is not used.")] = True,
     data: Data = None,
     seed: Seed = 0,
 ) -> None:
-    """Score the model and its baselines on public benchmarks."""
+    """Score the networks and their baselines on public benchmarks, most of whose answers the bundled lexicon has."""
     from lexarbor.hierarchy import load
     from lexarbor.hierarchy.evaluation import graphs
     from lexarbor.papers.fu import tables
 
-    scorer, options = load(model), tables.Options(data, slides, vectors, categories, plots, seed)
+    scorer, options = load(model, base=False), tables.Options(data, slides, vectors, categories, plots, seed)
     for name in benchmarks or Benchmark:
         _show(getattr(tables, name)(scorer, options) if hasattr(tables, name) else getattr(graphs, name)(scorer, data))

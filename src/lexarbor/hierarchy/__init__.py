@@ -1,15 +1,17 @@
-"""Is-a hierarchies: score pairs of terms, build a hierarchy from a list, find what it lacks, attach new terms."""
+"""Is-a hierarchies: score pairs, discover hypernyms, build from a list, find what it lacks, attach new terms."""
 
 from lexarbor.hierarchy.attaching import Placement, Taxonomy, attach
 from lexarbor.hierarchy.building import Hierarchy, build
 from lexarbor.hierarchy.completing import MissingClass, missing
+from lexarbor.hierarchy.discovering import discover
 from lexarbor.hierarchy.loading import load
-from lexarbor.hierarchy.protocol import PairScorer
+from lexarbor.hierarchy.protocol import Discovery, PairScorer
 from lexarbor.hierarchy.scoring import score
 from lexarbor.hierarchy.terms import Edge, Term
 from lexarbor.hierarchy.thesaurus import Thesaurus, read_thesaurus
 
 __all__ = [
+    "Discovery",
     "Edge",
     "Hierarchy",
     "MissingClass",
@@ -20,6 +22,7 @@ __all__ = [
     "Thesaurus",
     "attach",
     "build",
+    "discover",
     "load",
     "missing",
     "read_thesaurus",

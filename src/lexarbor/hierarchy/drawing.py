@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from lexarbor.errors import UsageError
 from lexarbor.hierarchy.building import Hierarchy
 from lexarbor.hierarchy.graph import parents_of
+from lexarbor.hierarchy.protocol import Discovery
 from lexarbor.hierarchy.terms import Term
+from lexarbor.records import StrPath
 
 DOUBTFUL = 0.5
 ROW, INDENT, MARGIN = 22, 26, 14
@@ -38,7 +41,22 @@ def outline(hierarchy: Hierarchy) -> Iterator[Line]:
             waiting.append((edge.child, edge.score, onward + branch, onward + rail))
 
 
-def _lines(groups: Mapping[str, Hierarchy]) -> Iterator[Line]:
+def paths_to(name: str, found: Discovery) -> Iterator[Line]:
+    """A term's paths from the top down, joined as far as they agree. A class among the answers has its score."""
+    scores, drawn = dict(zip(found.hypernyms, found.scores, strict=True)), [[*path[::-1], name] for path in found.paths]
+
+    def below(paths: list[list[str]], onward: str | None) -> Iterator[Line]:
+        branches = parents_of((path[0], tuple(path[1:])) for path in paths if path)
+        for number, (label, rest) in enumerate(branches.items(), 1):
+            branch, rail = ("├── ", "│   ") if number < len(branches) else ("└── ", "    ")
+            yield Line("" if onward is None else onward + branch, " ".join(label.split()), scores.get(label))
+            yield from below(list(map(list, rest)), "" if onward is None else onward + rail)
+
+    return below(drawn or [[name]], None)
+
+
+def lines_of(groups: Mapping[str, Hierarchy]) -> Iterator[Line]:
+    """Of hierarchies by the name of their group."""
     for group, hierarchy in groups.items():
         if group:
             yield Line("", f"[{group}]", None)
@@ -46,25 +64,29 @@ def _lines(groups: Mapping[str, Hierarchy]) -> Iterator[Line]:
         yield from (Line("", f"{term.name} (no edge)", None) for term in hierarchy.unplaced)
 
 
-def as_text(groups: Mapping[str, Hierarchy]) -> Iterator[str]:
-    """Lines for a terminal, from hierarchies by the name of their group."""
-    for rails, label, score in _lines(groups):
+def as_text(lines: Iterable[Line]) -> Iterator[str]:
+    for rails, label, score in lines:
         yield f"{rails}{label}" if score is None else f"{rails}{label}  {score:.2f}"
 
 
-def as_svg(groups: Mapping[str, Hierarchy]) -> str:
+def check_svg_name(path: StrPath | None) -> None:
+    if path and not str(path).lower().endswith(".svg"):
+        raise UsageError(f"{path}: the picture's name must end in .svg")
+
+
+def as_svg(lines: Iterable[Line]) -> str:
     """The same outline as a picture. Doubtful edges are dashed."""
     shapes, rows, width, y = [], list[int](), 0, MARGIN
-    for rails, label, score in _lines(groups):
+    for rails, label, score in lines:
         depth, y = len(rails) // 4, y + ROW
         x, rows[depth:] = MARGIN + depth * INDENT, [y]
-        note = ""
-        if score is not None:
-            dashes = ' stroke-dasharray="3 3"' if score < DOUBTFUL else ""
-            left = x - INDENT + 6
+        note, doubtful = "", score is not None and score < DOUBTFUL
+        if depth:
+            dashes, left = ' stroke-dasharray="3 3"' * doubtful, x - INDENT + 6
             shapes.append(f'<path d="M{left} {rows[depth - 1] + 5}V{y - 5}" stroke="#bbb"/>')
             shapes.append(f'<path d="M{left} {y - 5}H{x - 4}" stroke="#555"{dashes}/>')
-            note = f'<tspan dx="8" font-size="11" fill="{"#b3400c" if dashes else "#666"}">{score:.2f}</tspan>'
+        if score is not None:
+            note = f'<tspan dx="8" font-size="11" fill="{"#b3400c" if doubtful else "#666"}">{score:.2f}</tspan>'
         shapes.append(f'<text x="{x}" y="{y}">{escape(_NOT_XML.sub(" ", label))}{note}</text>')
         width = max(width, x + 50 + sum(15 if unicodedata.east_asian_width(c) in "WF" else 9 for c in label))
     size = f'width="{width + MARGIN}" height="{y + MARGIN}"'

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
+from lexarbor.hierarchy.known import CLASSES, SYNSETS
 from lexarbor.hierarchy.languages import with_languages
 from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.nodes import blocks
@@ -54,7 +55,9 @@ class Embedder:
 
     def files(self) -> dict[str, Path]:
         """What a model that is adapted from this one must copy, by the name that it has there."""
-        found = {path.name: path for pattern in ("*.onnx", "??.npz") for path in self.folder.glob(pattern)}
+        found = {
+            path.name: path for pattern in ("*.onnx", "??.npz", SYNSETS, CLASSES) for path in self.folder.glob(pattern)
+        }
         for name in self._routing.encoders:
             found |= {f"{name}/{path.name}": path for path in encoder_files(self._encoder_folder(name))}
         return found

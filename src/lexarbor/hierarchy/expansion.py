@@ -52,17 +52,27 @@ class IndexedTaxonomy:
 
 
 class RankingAttacher:
-    """The neural scorer's `Attacher`. `read` encodes terms, and `weights` are those of its ranker."""
+    """The neural scorer's `Attacher`. `read` encodes terms, and `weights` are those of its ranker.
+
+    `evidence` gives log odds to add to the ranker's.
+    """
 
     def __init__(
-        self, read: Callable[[Sequence[Term]], Nodes], weights: Arrays, taxonomy: IndexedTaxonomy, learn: bool
+        self,
+        read: Callable[[Sequence[Term]], Nodes],
+        weights: Arrays,
+        taxonomy: IndexedTaxonomy,
+        learn: bool,
+        evidence: Callable[[Sequence[Term], Nodes, Choices], np.ndarray] | None = None,
     ) -> None:
-        self.read, self.weights, self.taxonomy = read, weights, taxonomy
+        self.read, self.weights, self.taxonomy, self.evidence = read, weights, taxonomy, evidence
         self.correction = fit_correction(taxonomy, weights) if learn else None
 
     def choose(self, terms: Sequence[Term]) -> Choices:
-        choices, features = self.taxonomy.rank(self.read(terms), self.weights)
-        return choices if self.correction is None else choices.tilted(features @ self.correction)
+        choices, features = self.taxonomy.rank(nodes := self.read(terms), self.weights)
+        if self.correction is not None:
+            choices = choices.tilted(features @ self.correction)
+        return choices.weighed(self.evidence(terms, nodes, choices)) if self.evidence else choices
 
     def child_scores(self, terms: Sequence[Term]) -> np.ndarray:
         return np.asarray(self.read(terms).roles.parent @ self.taxonomy.pool.roles.child.T)

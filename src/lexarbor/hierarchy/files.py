@@ -8,18 +8,19 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from lexarbor.errors import DataError, UsageError
+from lexarbor.errors import DataError
 from lexarbor.hierarchy.attaching import Placement, Taxonomy
 from lexarbor.hierarchy.building import Hierarchy, build
 from lexarbor.hierarchy.completing import missing
-from lexarbor.hierarchy.drawing import as_svg
+from lexarbor.hierarchy.discovering import discover
+from lexarbor.hierarchy.drawing import as_svg, check_svg_name, lines_of
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.languages import in_language
 from lexarbor.hierarchy.loading import load
-from lexarbor.hierarchy.protocol import IS_A, Scorer, TermPair
+from lexarbor.hierarchy.protocol import IS_A, Discovery, Scorer, TermPair
 from lexarbor.hierarchy.scoring import score
 from lexarbor.hierarchy.tables import Definitions, Edges, read_groups, term_of
-from lexarbor.hierarchy.terms import Term
+from lexarbor.hierarchy.terms import Term, around_errors
 from lexarbor.hierarchy.thesaurus import LABELS, Thesaurus
 from lexarbor.models import model_for_workers
 from lexarbor.records import Result, Row, StrPath, Summary, atomic_text, process_rows, read_rows, row_writer
@@ -36,9 +37,9 @@ def _pair(row: Row) -> TermPair:
 
 
 def _pair_scoring(
-    model: str | None, threads: int | None, thesaurus: Thesaurus | None, language: str
+    model: str | None, threads: int | None, base: bool, thesaurus: Thesaurus | None, language: str
 ) -> Callable[[list[TermPair]], list[Result]]:
-    scorer = load(model, threads)
+    scorer = load(model, threads, base)
 
     def answer(pairs: list[TermPair]) -> list[Result]:
         results: list[Result] = []
@@ -64,6 +65,7 @@ def score_file(
     *,
     language: str = "",
     model: str | None = None,
+    base: bool = True,
     thesaurus: Thesaurus | None = None,
     threads: int | None = None,
     encoding: str | None = None,
@@ -76,7 +78,7 @@ def score_file(
         input,
         output,
         _pair,
-        partial(_pair_scoring, model_for_workers(model) if scheduler else model, threads, thesaurus, language),
+        partial(_pair_scoring, model_for_workers(model) if scheduler else model, threads, base, thesaurus, language),
         adds=["score", "is_a"],
         required=["hyponym", "hypernym"],
         optional=PAIR_COLUMNS,
@@ -141,6 +143,7 @@ def build_file(
     language: str = "",
     svg: StrPath | None = None,
     model: str | None = None,
+    base: bool = True,
     thesaurus: Thesaurus | None = None,
     threads: int | None = None,
     encoding: str | None = None,
@@ -148,10 +151,9 @@ def build_file(
     progress: Progress = None,
 ) -> tuple[dict[str, Hierarchy], Summary]:
     """Write a row for each direct edge, and one with an empty `parent` for each term that is in none."""
-    scorer, summary, inputs = load(model, threads), Summary(), [input, *also_reads]
+    scorer, summary, inputs = load(model, threads, base), Summary(), [input, *also_reads]
     groups, failed = read_lists(input, encoding, language, scorer, summary)
-    if svg and not str(svg).lower().endswith(".svg"):
-        raise UsageError(f"{svg}: the picture's name must end in .svg")
+    check_svg_name(svg)
     columns = ["child", "parent", "score"]
     columns += ["child_id", "parent_id"] * any(term.id for terms in groups.values() for term in terms)
     columns += ["group"] * any(groups)
@@ -172,7 +174,7 @@ def build_file(
             cells = {"child": "term", "child_id": "id", "group": "group"}
             write({column: source.values.get(cells.get(column, "")) for column in columns} | {"error": error})
         if picture:
-            picture.write(as_svg(built))
+            picture.write(as_svg(lines_of(built)))
     if lone := [term.name for hierarchy in built.values() for term in hierarchy.unplaced]:
         log.info("in no edge, and listed with an empty parent: %s", _some(lone))
     if alike := [f"{x.name} = {y.name}" for hierarchy in built.values() for x, y, _ in hierarchy.synonyms]:
@@ -191,11 +193,12 @@ def missing_file(
     count: int | None = None,
     language: str = "",
     model: str | None = None,
+    base: bool = True,
     threads: int | None = None,
     encoding: str | None = None,
 ) -> Summary:
     """Write a row for each class that the terms lack, at most `count` a group."""
-    scorer, summary = load(model, threads), Summary()
+    scorer, summary = load(model, threads, base), Summary()
     groups, _ = read_lists(input, encoding, language, scorer, summary)
     columns = ["term", "score", "children", "definition", *["group"] * any(groups)]
     with row_writer(output, columns, inputs=[input]) as write:
@@ -205,6 +208,44 @@ def missing_file(
                 cells = (found.term.name, round(found.score, DIGITS), children, found.term.definition, group)
                 write(dict(zip(columns, cells, strict=False)))
     return summary
+
+
+def _discovering(
+    language: str, model: str | None, threads: int | None, base: bool
+) -> Callable[[list[Term]], list[Result]]:
+    scorer = load(model, threads, base)
+
+    def cells(found: Discovery) -> dict[str, Any]:
+        return {"hypernyms": found.hypernyms, "scores": [round(x, DIGITS) for x in found.scores], "path": found.path}
+
+    return lambda terms: around_errors(discover(terms, language=language, scorer=scorer), lambda x: list(map(cells, x)))
+
+
+def discover_file(
+    input: StrPath,
+    output: StrPath,
+    *,
+    language: str = "",
+    model: str | None = None,
+    base: bool = True,
+    threads: int | None = None,
+    encoding: str | None = None,
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> Summary:
+    """Add `hypernyms`, `scores` and `path` to rows of `term`."""
+    return process_rows(
+        input,
+        output,
+        lambda row: term_of(row, "term", "definition"),
+        partial(_discovering, language, model_for_workers(model) if scheduler else model, threads, base),
+        adds=["hypernyms", "scores", "path"],
+        required=["term"],
+        optional=["definition", "language"],
+        encoding=encoding,
+        scheduler=scheduler,
+        progress=progress,
+    )
 
 
 def read_definitions(path: StrPath | None, encoding: str | None = None) -> Definitions:
@@ -234,9 +275,9 @@ def read_labelled(path: StrPath, encoding: str | None = None) -> dict[TermPair, 
 
 
 def _attaching(
-    groups: dict[str, Edges], count: int, language: str, model: str | None, threads: int | None
+    groups: dict[str, Edges], count: int, language: str, model: str | None, threads: int | None, base: bool
 ) -> Callable[[list[tuple[str, Term]]], list[Result]]:
-    scorer = load(model, threads)
+    scorer = load(model, threads, base)
     taxonomy = cache(lambda group: Taxonomy(*groups[group], scorer, language=language))
     with_ids = any(term.id for part in groups.values() for term in part.terms)
 
@@ -275,6 +316,7 @@ def attach_file(
     count: int = 5,
     language: str = "",
     model: str | None = None,
+    base: bool = True,
     threads: int | None = None,
     encoding: str | None = None,
     scheduler: str | None = None,
@@ -311,7 +353,7 @@ def attach_file(
         input,
         output,
         parse,
-        partial(_attaching, groups, count, language, model_for_workers(model) if scheduler else model, threads),
+        partial(_attaching, groups, count, language, model_for_workers(model) if scheduler else model, threads, base),
         adds=[
             "parent",
             "score",

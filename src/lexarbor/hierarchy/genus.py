@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from lexarbor.hierarchy.phrases import HEAD_FIRST, PUNCTUATION, breaks, fillers, stem_hash, units
 from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
@@ -63,6 +63,20 @@ def genera(term: Term) -> list[str]:
     ]
     found = (name for stop in stops if stop <= 2 * LONGEST for name in _ends(phrase[:stop], language))
     return list(dict.fromkeys(found))
+
+
+def plainest(term: Term) -> list[str]:
+    """The shortest genus and head, and for a language whose heads come first the next shortest."""
+    count = 2 if language_of(term) in (*HEAD_FIRST, *UNSPACED) else 1
+    found = [name for names in (genera(term), heads(term)) for name in sorted(names, key=len)[:count]]
+    return [name for name in dict.fromkeys(found) if name != spelling(term.name)]
+
+
+def opening(term: Term) -> list[str]:
+    """The words at the start of an English definition, and their pairs, for a genus that `genera` misses."""
+    words = _WORD.findall(gloss(spelling(term.name), meaning(term)[0])[:200])[: 2 * LONGEST] if term.definition else []
+    content = [word if word not in breaks("en") and word not in _ARTICLES and word.isascii() else "" for word in words]
+    return [text for pair in pairwise([*content, ""]) for text in (" ".join(pair) * all(pair), pair[0]) if text]
 
 
 def _first_phrase(words: list[str], language: str) -> list[str]:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from lexarbor.base import load as load_lexicon
 from lexarbor.hierarchy.format1 import Format1Scorer
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.pairwise import Pairwise
@@ -13,9 +14,12 @@ from lexarbor.models import find_model, read_config
 KIND = "hierarchy"
 
 
-def load(model: str | Path | None = None, threads: int | None = None) -> Scorer:
-    """The scorer in a folder or Hugging Face repository; by default the bundled one, which is loaded once."""
-    return _bundled(threads) if model is None else _open(find_model(model, KIND), threads)
+def load(model: str | Path | None = None, threads: int | None = None, base: bool = True) -> Scorer:
+    """The scorer in a folder or Hugging Face repository; by default the bundled one, which is loaded once.
+
+    Without `base` it is the networks alone, with none of the bundled lexicon's knowledge.
+    """
+    return _bundled(threads, base) if model is None else _open(find_model(model, KIND), threads, base)
 
 
 def as_scorer(scorer: PairScorer | None) -> Scorer:
@@ -25,17 +29,18 @@ def as_scorer(scorer: PairScorer | None) -> Scorer:
     return scorer if isinstance(scorer, Scorer) else Pairwise(scorer)
 
 
-@lru_cache(1)
-def _bundled(threads: int | None) -> Scorer:
-    return _open(find_model(None, KIND), threads)
+@lru_cache(2)
+def _bundled(threads: int | None, base: bool) -> Scorer:
+    return _open(find_model(None, KIND), threads, base)
 
 
-def _open(folder: Path, threads: int | None) -> Scorer:
-    return open_neural(folder, threads) or open_model(read_config(folder, KIND).get("method"), folder)
+def _open(folder: Path, threads: int | None, base: bool) -> Scorer:
+    return open_neural(folder, threads, base) or open_model(read_config(folder, KIND).get("method"), folder)
 
 
-def open_neural(folder: Path, threads: int | None = None) -> NeuralScorer | None:
+def open_neural(folder: Path, threads: int | None = None, base: bool = False) -> NeuralScorer | None:
     """None if the model is of another method."""
     if (config := read_config(folder, KIND)).get("method") != "neural":
         return None
-    return (Format1Scorer if config["format"] == 1 else NeuralScorer)(folder, config, threads)
+    scorer_type = Format1Scorer if config["format"] == 1 else NeuralScorer
+    return scorer_type(folder, config, threads, load_lexicon() if base else None)

@@ -2,22 +2,28 @@
 ranked twice (`ranking`, `networks`), and the choices are made one graph (`decoding`).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from lexarbor.base import Base
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, without_synonyms
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
+from lexarbor.hierarchy.genus import plainest
+from lexarbor.hierarchy.known import Known, is_a_log_odds, parent_log_odds
 from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
-from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Edges, Guide, TermPair
+from lexarbor.hierarchy.pairwise import NOTHING, with_phrases
+from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Discovery, Edges, Guide, TermPair
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
+from lexarbor.hierarchy.search import Search
 from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
 from lexarbor.hierarchy.usage import Features, NoUsage, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
@@ -26,14 +32,18 @@ from lexarbor.models import Memory
 
 ROUNDS = ("round1", "round2")
 PAIRS_AT_ONCE = 8192
+MEMBERS = 6
+"""How many of a class's members tell which sense of its name it is."""
 
 
 class NeuralScorer:
-    """Reads terms and definitions. No term is out of its vocabulary."""
+    """Reads terms and definitions. No term is out of its vocabulary. A `lexicon` adds what it knows."""
 
     embedder_type = Embedder
 
-    def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
+    def __init__(
+        self, folder: Path, config: dict[str, Any], threads: int | None = None, lexicon: Base | None = None
+    ) -> None:
         self.folder = folder
         self.guide: Guide | None = None
         self.embedder = self.embedder_type(folder, config, threads)
@@ -43,6 +53,8 @@ class NeuralScorer:
             self.weights.setdefault(network, {})[name] = array
         from_first_release = ROUNDS[0] in self.weights and "relations" not in self.weights[ROUNDS[0]]
         self.usage_type = NoUsage if from_first_release else Usage
+        self.known = Known(lexicon, folder) if lexicon is not None else None
+        self.search = Search(self.known, self.weights["roles"]) if self.known and self.known.has_vectors else None
 
     def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
         return self.embedder.identify(terms, around)
@@ -78,10 +90,11 @@ class NeuralScorer:
             rows = slice(start, start + PAIRS_AT_ONCE)
             places: dict[tuple[Term, str], int] = {}
             x, y = np.array([[places.setdefault((t, t.language), len(places)) for t in pair] for pair in pairs[rows]]).T
-            nodes = self.read([term for term, _ in places])
-            scores[rows] = expit(
-                judge(self.weights["judge"], judge_features(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
-            )
+            nodes = self.read(terms := [term for term, _ in places])
+            logits = judge(self.weights["judge"], judge_features(nodes, x, y), nodes.vectors[x], nodes.vectors[y], np)
+            if self.known:
+                logits += is_a_log_odds(self.known.of(terms, nodes.vectors), x, y)
+            scores[rows] = expit(logits)
         return scores * [not same(*pair) for pair in pairs]
 
     def candidates_within(self, nodes: Nodes) -> tuple[Candidates, Features]:
@@ -100,7 +113,10 @@ class NeuralScorer:
 
     def choose(self, terms: Sequence[Term]) -> Choices:
         """Each term's direct parent among the others."""
-        guess = self.ranked(*self.candidates_within(self.read(terms)))
+        guess = self.ranked(*self.candidates_within(nodes := self.read(terms)))
+        if self.known:
+            senses = self.known.of(terms, nodes.vectors)
+            guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, guess.probability > 0))
         if not self.guide:
             return guess
         log_odds = np.zeros_like(guess.probability)
@@ -125,7 +141,33 @@ class NeuralScorer:
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
         taxonomy = self.taxonomy(self.read(terms), np.array(edges, int).reshape(-1, 2))
-        return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn)
+        if not (known := self.known):
+            return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn)
+        old = known.of(terms, taxonomy.pool.vectors)
+
+        def evidence(new: Sequence[Term], nodes: Nodes, choices: Choices) -> np.ndarray:
+            return parent_log_odds(known.of(new, nodes.vectors), old, choices.candidates, choices.probability > 0)
+
+        return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn, evidence)
+
+    def discover(self, terms: Sequence[Term]) -> list[Discovery]:
+        """The lexicon's classes, and the phrases of a term's own wording that the lexicon lacks."""
+        if not (search := self.search):
+            return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
+        found = list(search.discover(terms, self.embedder.embed(terms)[0], self.weights["discover"]))
+        lacking = [[name for name in plainest(term) if not search.known.has(name, language_of(term))] for term in terms]
+        return with_phrases(self, terms, found, lacking)
+
+    def define(self, classes: Mapping[Term, Sequence[Term]]) -> list[Term]:
+        if not (search := self.search):
+            return list(classes)
+        known = {term: own[:MEMBERS] for term, own in classes.items() if search.known.has(term.name, language_of(term))}
+        if not known:
+            return list(classes)
+        vectors = self.embedder.embed([member for own in known.values() for member in own])[0]
+        parts = np.split(vectors, np.cumsum([len(own) for own in known.values()])[:-1])
+        texts = dict(zip(known, map(search.definition, known, parts), strict=True))
+        return [replace(term, definition=texts.get(term, "")) for term in classes]
 
 
 def judge_features(nodes: Nodes, x: np.ndarray, y: np.ndarray) -> np.ndarray:

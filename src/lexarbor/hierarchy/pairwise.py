@@ -1,7 +1,8 @@
 """Building and attaching for a method that only scores pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -9,8 +10,19 @@ import numpy as np
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import decode_tree
+from lexarbor.hierarchy.genus import plainest
 from lexarbor.hierarchy.graph import break_cycles
-from lexarbor.hierarchy.protocol import IS_A, Arrangement, Attacher, Choices, Edges, Guide, PairScorer, TermPair
+from lexarbor.hierarchy.protocol import (
+    IS_A,
+    Arrangement,
+    Attacher,
+    Choices,
+    Discovery,
+    Edges,
+    Guide,
+    PairScorer,
+    TermPair,
+)
 from lexarbor.hierarchy.retrieval import top
 from lexarbor.hierarchy.terms import Term
 from lexarbor.models import Memory
@@ -18,6 +30,16 @@ from lexarbor.models import Memory
 ALL_PAIRS = 300
 """The longest list in which every pair is scored."""
 ATTACH_CANDIDATES = 50
+NOTHING = Discovery([], [], [])
+
+
+def with_phrases(
+    scorer: PairScorer, terms: Sequence[Term], found: Sequence[Discovery], phrases: Sequence[list[str]]
+) -> list[Discovery]:
+    """What was `found` for each term, with those of its `phrases` that the scorer takes as its hypernyms."""
+    pairs = [(x, Term(name, language=x.language)) for x, names in zip(terms, phrases, strict=True) for name in names]
+    scores = iter(scorer.score(pairs).tolist() if pairs else ())
+    return [one.joined(names, list(islice(scores, len(names)))) for one, names in zip(found, phrases, strict=True)]
 
 
 class PairwiseScorer:
@@ -53,6 +75,12 @@ class PairwiseScorer:
             return Arrangement(decode_tree(choices, certain, least_risk=False), {})
         likely = {pair: s for pair, s in zip(pairs, scores.tolist(), strict=True) if s >= IS_A}
         return Arrangement(break_cycles(likely | certain), {})
+
+    def discover(self, terms: Sequence[Term]) -> list[Discovery]:
+        return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
+
+    def define(self, classes: Mapping[Term, Sequence[Term]]) -> list[Term]:
+        return list(classes)
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> Attacher:
         return _PairAttacher(self, terms)

@@ -1,6 +1,6 @@
 """What `score`, `build` and `attach` ask of a method."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, Self, runtime_checkable
@@ -14,6 +14,8 @@ from lexarbor.models import Memory
 
 IS_A = 0.5
 """The score from which a pair is taken as is-a."""
+ANSWERS = 15
+"""The most hypernyms that `discover` gives."""
 CERTAIN = 2.0
 """The strength of an edge that must stay: above any probability, so that no cycle is broken there."""
 
@@ -55,6 +57,34 @@ class Scorer(PairScorer, Protocol):
 
     def attacher(self, terms: Sequence[Term], edges: Sequence[tuple[int, int]], learn: bool) -> "Attacher":
         """What places new terms in this taxonomy. With `learn`, it may first fit itself to the `edges`."""
+
+    def discover(self, terms: Sequence[Term]) -> list["Discovery"]:
+        """Each term's hypernyms, where no list offers any."""
+
+    def define(self, classes: Mapping[Term, Sequence[Term]]) -> list[Term]:
+        """Each class with a definition that suits its members, if one is known."""
+
+
+@dataclass(frozen=True)
+class Discovery:
+    hypernyms: list[str]
+    """The likeliest direct one first."""
+    scores: list[float]
+    """From 0 to 1: the probability of being the direct hypernym, with a share of the scores of the classes below."""
+    paths: list[list[str]]
+    """From the first hypernym to the top, and from any other likely one that is not on that path."""
+
+    @property
+    def path(self) -> list[str]:
+        return self.paths[0] if self.paths else []
+
+    def joined(self, names: Sequence[str], scores: Sequence[float]) -> "Discovery":
+        """With those of `names` that score as is-a. One that is the best of all starts the first path."""
+        listed = dict(zip(self.hypernyms, self.scores, strict=True))
+        found = {name: score for name, score in zip(names, scores, strict=True) if score >= IS_A} | listed
+        best = sorted(found, key=lambda name: -found[name])[:ANSWERS]
+        paths = [[best[0], *self.path], *self.paths[1:]] if best and best[0] not in listed else self.paths
+        return Discovery(best, [found[name] for name in best], paths)
 
 
 class Arrangement(NamedTuple):

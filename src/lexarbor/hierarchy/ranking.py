@@ -33,7 +33,7 @@ def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
     return csr_array((values[rows, slots].astype(np.float32), (rows, columns[rows, slots])), (len(columns), width))
 
 
-def _at(matrix: csr_array, columns: np.ndarray) -> np.ndarray:
+def at(matrix: csr_array, columns: np.ndarray) -> np.ndarray:
     rows = np.arange(columns.size) // columns.shape[1]
     return np.asarray(matrix[rows, columns.ravel()]).reshape(columns.shape)
 
@@ -172,10 +172,10 @@ class Candidates:
             "mean_sibling_cosine": 2 * (likeness - mine) / (siblings + 0.2),
             "sibling_centroid_cosine": 2 * (likeness - mine) / np.sqrt(spread.clip(min=0) + 0.1),
             "nearest_sibling_cosine": 2 * _nearest_child(found, edges),
-            "parent_of_neighbours": 2 * _at(votes, candidates),
-            "grandparent_of_neighbours": 2 * _at(votes @ edges, candidates),
+            "parent_of_neighbours": 2 * at(votes, candidates),
+            "grandparent_of_neighbours": 2 * at(votes @ edges, candidates),
             "nearest_cosine": 2 * found.similarity[:, :1],
-            "is_grandparent": _at(own @ edges, candidates),
+            "is_grandparent": at(own @ edges, candidates),
             "is_sibling": _same_parent(own, edges, candidates),
             "is_a_its_parent": dots(self.queries.roles.below[rows], parent_roles, places) / 4,
             "log_list_size": np.full((1, 1), np.log(size) / 2 - 2),
@@ -183,7 +183,7 @@ class Candidates:
         }
         if self.within:
             features |= {
-                "is_child": _at(structure.reversed_edges[rows], candidates),
+                "is_child": at(structure.reversed_edges[rows], candidates),
                 "log_children": np.log1p(structure.children[rows])[:, None],
                 **{f"own_{name}": values[rows, None] for name, values in structure.features.items()},
             }

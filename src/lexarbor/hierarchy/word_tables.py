@@ -50,9 +50,12 @@ class WordTable:
         arrays = read_arrays(path)  # the gaps between sorted keys compress; the keys do not
         return cls(arrays["gaps"].cumsum(), arrays["codes"], arrays["books"], arrays["basis"])
 
+    def components(self, places: np.ndarray | slice) -> np.ndarray:
+        """Of those entries, along the `basis`."""
+        return np.asarray(self.books[np.arange(len(self.books)), self.codes[places]].reshape(-1, len(self.basis)))
+
     def add_to(self, vectors: np.ndarray, words: Sequence[str], share: np.ndarray) -> np.ndarray:
         """Add each word's `share` of its correction to its vector, and say which vectors changed."""
         places, found = find(self.keys, word_keys(words))
-        parts = self.books[np.arange(len(self.books)), self.codes[places[found]]]
-        vectors[found] += share[found, None] * (parts.reshape(-1, len(self.basis)) @ self.basis)
+        vectors[found] += share[found, None] * (self.components(places[found]) @ self.basis)
         return np.asarray(found & (share > 0))

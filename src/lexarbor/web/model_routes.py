@@ -10,6 +10,7 @@ from lexarbor.sememes.api import only
 from lexarbor.web.batcher import Batcher
 from lexarbor.web.schemas import (
     Definitions,
+    Hypernyms,
     OneDefinition,
     Pairs,
     Predicted,
@@ -64,6 +65,19 @@ def model_routes(workspace: Workspace) -> APIRouter:
             if isinstance(score, DataError):
                 raise score
         return [ScoredPair(score=score, is_a=None if score is None else score >= 0.5) for score in scores]
+
+    @router.post("/hierarchy/discover", response_model_exclude_none=True)
+    def discover_hypernyms(body: Terms) -> list[Hypernyms]:
+        """Each term's hypernyms and its path to the top. One that cannot be read has an `error`."""
+        from lexarbor.hierarchy import Term, discover
+
+        terms = [Term(t.term, t.definition, language=t.language) for t in body.terms]
+        return [
+            Hypernyms(error=str(found))
+            if isinstance(found, DataError)
+            else Hypernyms(hypernyms=found.hypernyms, scores=found.scores, path=found.path)
+            for found in discover(terms, scorer=workspace.scorer)
+        ]
 
     @router.post("/hierarchy/missing")
     def missing_classes(body: Terms) -> list[ProposedClass]:

@@ -131,6 +131,13 @@ class Terms(Strict):
     terms: list[ListedTerm] = Field(max_length=MAX_BATCH)
 
 
+class Hypernyms(BaseModel):
+    hypernyms: list[str] = []
+    scores: list[float] = []
+    path: list[str] = []
+    error: str | None = None
+
+
 class ProposedClass(BaseModel):
     term: str
     definition: str
