@@ -132,7 +132,7 @@ class ListSampler(PairSampler):
 
     def outlines(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
         """Lists as people write them: a few classes a level, each with members, and next to nothing left at the top."""
-        for _ in range(count):
+        for _ in range(count if roots else 0):
             classes, width, members = [self.pick(roots)], self.pick([3, 5, 8]), self.pick([4, 7, 12])
             level = classes
             for depth in range(self.pick([1, 2, 2, 3])):
@@ -146,7 +146,7 @@ class ListSampler(PairSampler):
 
     def glossaries(self, roots: Sequence[str], count: int) -> Iterator[Exercise]:
         """Several subjects side by side, each a class with a few lines below it, and some terms that belong to none."""
-        for _ in range(count):
+        for _ in range(count if roots else 0):
             size = self.pick([3, 7, 7])
             keys = [self._descend(self.pick(roots), 0.3) for _ in range(self.rng.integers(size - 2))]
             for _ in range(self.rng.integers(2, size)):

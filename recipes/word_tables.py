@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,15 @@ from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.training.concepts import Concepts, is_taxon
 from lexarbor.hierarchy.training.table import Senses, Vectors, sense_rank
-from lexarbor.hierarchy.word_tables import word_keys
 from lexarbor.neural.quantising import SAMPLE, product_quantise
-from lexarbor.reading.texts import encoder_text
 
 PART_WIDTH = 4
 
 
-def encoded(embedder: Embedder, terms: Sequence[Term], encoder: str = "en") -> np.ndarray:
-    """As that encoder alone reads them, with no table."""
-    return embedder.encode([encoder_text(term.definition, [term.name], "", encoder) for term in terms], encoder)
+def encoded(embedder: Embedder, terms: Sequence[Term], language: str = "en") -> np.ndarray:
+    """As the encoder of that language alone reads them, with no table."""
+    encoders, texts = zip(*(embedder.text(replace(term, language=language)) for term in terms), strict=True)
+    return embedder.encode(texts, encoders[0])
 
 
 def mean_of_readings(embedder: Embedder, readings: Mapping[str, Sequence[Term]]) -> Vectors:
@@ -72,15 +72,14 @@ def chinese_start(embedder: Embedder, graphs: Sequence[Concepts], readings: Mapp
     return vectors
 
 
-def write_table(path: Path, words: Sequence[str], extra: np.ndarray, parts: int) -> None:
-    """What the table adds to each word's encoding, in `parts` bytes: principal components, product-quantised."""
+def write_table(path: Path, keys: np.ndarray, extra: np.ndarray, parts: int) -> None:
+    """A vector for each key in `parts` bytes: principal components, product-quantised."""
     from sklearn.decomposition import TruncatedSVD
 
     sample = extra[np.random.default_rng(0).permutation(len(extra))[:SAMPLE]]
     components = TruncatedSVD(parts * PART_WIDTH, random_state=0).fit(sample).components_
     basis = components.reshape(PART_WIDTH, parts, -1).swapaxes(0, 1)  # every part gets strong and weak components
     codes, books = product_quantise(np.einsum("nw,pkw->npk", extra, basis, optimize=True))
-    keys = word_keys(words)
     order = keys.argsort()
     np.savez_compressed(
         path,

@@ -1,0 +1,136 @@
+"""Which lists and pairs the hierarchy's networks learn from."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lexarbor.corpora.dictionaries import wiktionary
+from lexarbor.corpora.omw import omw
+from lexarbor.corpora.wordnet import wordnet
+from lexarbor.hierarchy.graph import parents_of
+from lexarbor.hierarchy.terms import spelling
+from lexarbor.hierarchy.training.concepts import Concept, Concepts
+from lexarbor.hierarchy.training.pairs import Pair
+from lexarbor.hierarchy.training.rankers import Exercise
+from recipes.chinese_graphs import CLASSES
+from recipes.chinese_terms import is_hidden
+from recipes.lists import ListSampler, with_intersections, with_made_up_glosses, with_parents_as_genus
+from recipes.material import Material
+
+TRANSLATED = ("de", "es", "fr", "id", "it", "ja", "ro", "ru")
+"""Wordnets whose lists teach the rankers how far to trust the encoder outside English."""
+MOSTLY_DEFINED = (0, 0.4, 1, 1, 1, 1)
+NOISES = (0, 0.7, 1.4)
+
+
+@dataclass
+class Exercises:
+    """`languages` are those that the model reads."""
+
+    material: Material
+    languages: Collection[str]
+
+    def _as_written(self, keys: Collection[str]) -> Concepts:
+        """With whole definitions, as a user has them."""
+        nodes, whole = self.material.graph.nodes, self.material.ontologies
+        return Concepts(
+            {
+                key: replace(nodes[key], gloss=whole[key].definition if key in whole else self.material.definition(key))
+                for key in keys
+            }
+        )
+
+    @cached_property
+    def general(self) -> Concepts:
+        """WordNet with Wikipedia."""
+        return self._as_written([key for key in self.material.graph.nodes if key not in self.material.ontologies])
+
+    @cached_property
+    def ontologies(self) -> Concepts:
+        return self._as_written([key for key in self.material.graph.nodes if key in self.material.ontologies])
+
+    @cached_property
+    def translated(self) -> list[Concepts]:
+        """WordNet's nouns in other languages."""
+        graphs, english = [], self.general.nodes
+        for language in (code for code in TRANSLATED if code in self.languages):
+            nodes = {key: Concept((), "", node.parents) for key, node in english.items() if key.endswith("-n")}
+            for entry in omw(language, self.material.data):
+                if entry.id in nodes:
+                    words = tuple(filter(None, map(spelling, entry.words)))
+                    nodes[entry.id] = Concept(words, entry.definition, nodes[entry.id].parents, language=language)
+            graphs.append(Concepts(nodes).without({key for key, node in nodes.items() if not node.words}))
+        return graphs
+
+    @cached_property
+    def chinese(self) -> list[Concepts]:
+        rng, graphs = np.random.default_rng(0), self.material.chinese.graphs if "zh" in self.languages else []
+        return [g if any(node.gloss for node in g.nodes.values()) else with_made_up_glosses(g, rng) for g in graphs]
+
+    @cached_property
+    def paraphrases(self) -> dict[str, list[str]]:
+        entries = self.material.held_out.kept(wiktionary(self.material.data))
+        return parents_of((entry.id, entry.definition) for entry in entries)
+
+    def _sampler(self, graph: Concepts, rng: np.random.Generator, strays: float = 0) -> ListSampler:
+        hidden = self.material.unseen[1]
+
+        def is_new(key: str, word: str) -> bool:
+            return key in hidden or "+" in key or (graph.nodes[key].language == "zh" and is_hidden(word))
+
+        return ListSampler(graph, is_new, self.material.held_out.edges, rng, strays=strays)
+
+    def _unseen_roots(self, graph: Concepts) -> list[str]:
+        return [root for root in self.material.unseen[0] if graph.children.get(root)]
+
+    def lists(self, rng: np.random.Generator, strays: float = 0) -> list[Exercise]:
+        """`strays` is the share of terms from anywhere that are added to each."""
+        found = [*self._of_wordnet(rng, strays), *self._of_ontologies(rng, strays)]
+        for graph in self.translated:
+            sampler = self._sampler(graph, rng, strays)
+            found += [*sampler.subtrees(roots := self._unseen_roots(graph), 50), *sampler.gapped(roots, 10)]
+            found += sampler.outlines(sampler.roots(60, 10**5, depth=2), 15)
+        for graph, count in zip(self.chinese, (150, 30, 50), strict=False):
+            sampler = self._sampler(graph, rng, strays)
+            found += sampler.outlines(sampler.roots(60, 10**5, depth=2), count)
+            found += sampler.glossaries(sampler.roots(30, 12_000, depth=2), count // 2)
+            found += sampler.subtrees(sampler.roots(4, 200, depth=1), count // 2)
+        return found
+
+    def _of_wordnet(self, rng: np.random.Generator, strays: float) -> Iterator[Exercise]:
+        english = replace(self._sampler(self.general, rng, strays), paraphrases=self.paraphrases)
+        unseen = self._unseen_roots(self.general)
+        yield from english.subtrees(unseen, 1500)
+        yield from english.domains(40)
+        yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 200)
+        # Users' everyday words are ones that the encoder has seen.
+        yield from english.subtrees(english.roots(4, 200, depth=1), 300)
+        yield from english.outlines(english.roots(80, 10**5, depth=3), 300)
+        yield from english.glossaries(english.roots(30, 12_000, depth=2), 300)
+        yield from replace(english, forgets=(1,), noises=NOISES).subtrees(english.roots(200, 2000, 3), 30)
+
+    def _of_ontologies(self, rng: np.random.Generator, strays: float) -> Iterator[Exercise]:
+        graph = self.ontologies
+        variants = (graph, 1.0), (with_intersections(graph, rng), 0.3), (with_parents_as_genus(graph), 0.15)
+        for variant, share in variants:
+            real = replace(self._sampler(variant, rng, strays), defined=MOSTLY_DEFINED, noises=NOISES)
+            unseen = self._unseen_roots(graph)
+            yield from real.subtrees(unseen, int(300 * share))
+            yield from real.gapped(unseen, int(150 * share))
+            yield from real.sections(unseen, int(60 * share))
+            yield from replace(real, forgets=(1,), noises=NOISES[1:]).subtrees(
+                real.roots(100, 2000, 2), int(50 * share)
+            )
+
+    def pairs(self, rng: np.random.Generator) -> list[Pair]:
+        """For the judge."""
+        synsets, topics = wordnet(self.material.data).items(), CLASSES["topics"].split()
+        links = {key: [to for kind, to in synset.links if kind[0] not in "@~"] for key, synset in synsets}
+        draws = [(self.general, 25_000), (self.ontologies, 5000), *((graph, 1000) for graph in self.translated)]
+        draws += zip(self.chinese, (12_000, 7000, 2500), strict=False)
+        pairs = [pair for graph, count in draws for pair in self._sampler(graph, rng).pairs(count, links, topics)]
+        for graph in self.chinese[:1]:
+            pairs += self._sampler(graph, rng).titles(list(self.material.chinese.readings), 1500)
+        return pairs
