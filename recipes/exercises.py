@@ -74,63 +74,65 @@ class Exercises:
         entries = self.material.held_out.kept(wiktionary(self.material.data))
         return parents_of((entry.id, entry.definition) for entry in entries)
 
-    def _sampler(self, graph: Concepts, rng: np.random.Generator, strays: float = 0) -> ListSampler:
+    def _sampler(self, graph: Concepts, rng: np.random.Generator) -> ListSampler:
         hidden = self.material.unseen[1]
 
         def is_new(key: str, word: str) -> bool:
             return key in hidden or "+" in key or (graph.nodes[key].language == "zh" and is_hidden(word))
 
-        return ListSampler(graph, is_new, self.material.held_out.edges, rng, strays=strays)
+        return ListSampler(graph, is_new, self.material.held_out.edges, rng)
 
     def _unseen_roots(self, graph: Concepts) -> list[str]:
         return [root for root in self.material.unseen[0] if graph.children.get(root)]
 
-    def lists(self, rng: np.random.Generator, strays: float = 0) -> list[Exercise]:
-        """`strays` is the share of terms from anywhere that are added to each."""
-        found = [*self._of_wordnet(rng, strays), *self._of_ontologies(rng, strays)]
+    @cached_property
+    def lists(self) -> list[Exercise]:
+        """For the rankers of `build` and `attach`."""
+        rng = np.random.default_rng(0)
+        found = [*self._of_wordnet(rng), *self._of_ontologies(rng)]
         for graph in self.translated:
-            sampler = self._sampler(graph, rng, strays)
-            found += [*sampler.subtrees(roots := self._unseen_roots(graph), 50), *sampler.gapped(roots, 10)]
-            found += sampler.outlines(sampler.roots(60, 10**5, depth=2), 15)
-        for graph, count in zip(self.chinese, (150, 30, 50), strict=False):
-            sampler = self._sampler(graph, rng, strays)
+            sampler = self._sampler(graph, rng)
+            found += [*sampler.subtrees(roots := self._unseen_roots(graph), 30), *sampler.gapped(roots, 6)]
+            found += sampler.outlines(sampler.roots(60, 10**5, depth=2), 6)
+        for graph, count in zip(self.chinese, (60, 16, 24), strict=False):
+            sampler = self._sampler(graph, rng)
             found += sampler.outlines(sampler.roots(60, 10**5, depth=2), count)
             found += sampler.glossaries(sampler.roots(30, 12_000, depth=2), count // 2)
             found += sampler.subtrees(sampler.roots(4, 200, depth=1), count // 2)
         return found
 
-    def _of_wordnet(self, rng: np.random.Generator, strays: float) -> Iterator[Exercise]:
-        english = replace(self._sampler(self.general, rng, strays), paraphrases=self.paraphrases)
+    def _of_wordnet(self, rng: np.random.Generator) -> Iterator[Exercise]:
+        english = replace(self._sampler(self.general, rng), paraphrases=self.paraphrases)
         unseen = self._unseen_roots(self.general)
-        yield from english.subtrees(unseen, 1500)
-        yield from english.domains(40)
-        yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 200)
+        yield from english.subtrees(unseen, 1200)
+        yield from english.domains(20)
+        yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 120)
         # Users' everyday words are ones that the encoder has seen.
-        yield from english.subtrees(english.roots(4, 200, depth=1), 300)
-        yield from english.outlines(english.roots(80, 10**5, depth=3), 300)
-        yield from english.glossaries(english.roots(30, 12_000, depth=2), 300)
-        yield from replace(english, forgets=(1,), noises=NOISES).subtrees(english.roots(200, 2000, 3), 30)
+        yield from english.subtrees(english.roots(4, 200, depth=1), 80)
+        yield from english.outlines(english.roots(80, 10**5, depth=3), 160)
+        yield from english.glossaries(english.roots(30, 12_000, depth=2), 160)
+        yield from replace(english, noises=NOISES).subtrees(english.roots(200, 1000, 3), 12)
 
-    def _of_ontologies(self, rng: np.random.Generator, strays: float) -> Iterator[Exercise]:
+    def _of_ontologies(self, rng: np.random.Generator) -> Iterator[Exercise]:
         graph = self.ontologies
         variants = (graph, 1.0), (with_intersections(graph, rng), 0.3), (with_parents_as_genus(graph), 0.15)
         for variant, share in variants:
-            real = replace(self._sampler(variant, rng, strays), defined=MOSTLY_DEFINED, noises=NOISES)
+            real = replace(self._sampler(variant, rng), defined=MOSTLY_DEFINED, noises=NOISES)
             unseen = self._unseen_roots(graph)
-            yield from real.subtrees(unseen, int(300 * share))
-            yield from real.gapped(unseen, int(150 * share))
-            yield from real.sections(unseen, int(60 * share))
-            yield from replace(real, forgets=(1,), noises=NOISES[1:]).subtrees(
-                real.roots(100, 2000, 2), int(50 * share)
-            )
+            yield from real.subtrees(unseen, int(200 * share))
+            yield from real.gapped(unseen, int(100 * share))
+            yield from real.sections(unseen, int(50 * share))
+            yield from replace(real, noises=NOISES[1:]).subtrees(real.roots(100, 1000, 2), int(24 * share))
 
-    def pairs(self, rng: np.random.Generator) -> list[Pair]:
+    @cached_property
+    def pairs(self) -> list[Pair]:
         """For the judge."""
+        rng = np.random.default_rng(0)
         synsets, topics = wordnet(self.material.data).items(), CLASSES["topics"].split()
         links = {key: [to for kind, to in synset.links if kind[0] not in "@~"] for key, synset in synsets}
-        draws = [(self.general, 25_000), (self.ontologies, 5000), *((graph, 1000) for graph in self.translated)]
-        draws += zip(self.chinese, (12_000, 7000, 2500), strict=False)
+        draws = [(self.general, 8000), (self.ontologies, 1500), *((graph, 250) for graph in self.translated)]
+        draws += zip(self.chinese, (3500, 2000, 700), strict=False)
         pairs = [pair for graph, count in draws for pair in self._sampler(graph, rng).pairs(count, links, topics)]
         for graph in self.chinese[:1]:
-            pairs += self._sampler(graph, rng).titles(list(self.material.chinese.readings), 1500)
+            pairs += self._sampler(graph, rng).titles(list(self.material.chinese.readings), 500)
         return pairs

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -28,20 +27,14 @@ def thinned(keys: Sequence[str], share: float, rng: np.random.Generator) -> list
 
 @dataclass
 class ListSampler(PairSampler):
-    forgets: tuple[float, ...] = (0, 0.3, 0.7)
-    """Each list hides the table's entries for one of these shares of its other terms."""
     defined: tuple[float, ...] = DEFINED
-    strays: float = 0
-    """Terms from anywhere that are added to a list, for each of its own."""
+    strays: tuple[float, ...] = (0, 0, 0.05)
+    """Each list has one of these numbers of terms from anywhere, for each of its own."""
     twins: tuple[float, ...] = (0, 0, 0, 0.04, 0.1)
     """In each list, one of these shares of the concepts come again under another name."""
     noises: tuple[float, ...] = (0,)
     paraphrases: Mapping[str, list[str]] = field(default_factory=dict)
     """Another dictionary's definitions, by key."""
-
-    @cached_property
-    def anywhere(self) -> list[str]:
-        return [key for key in self.graph.nodes if not key.startswith("wiki:")]
 
     def roots(self, least: int, most: int, depth: int) -> list[str]:
         """The classes of things with that many terms in their subtrees, down to `depth` or further."""
@@ -53,13 +46,13 @@ class ListSampler(PairSampler):
         return [key for key, size in sizes.items() if least <= size + 1 <= most and key in deep]
 
     def _exercise(self, keys: list[str]) -> Iterator[Exercise]:
-        keys = keys + [self.pick(self.anywhere) for _ in range(self.rng.poisson(self.strays * len(keys)))]
-        share, forget = self.pick(self.twins), self.pick(self.forgets)
+        keys = keys + [self.pick(self.new) for _ in range(self.rng.poisson(self.pick(self.strays) * len(keys)))]
+        share = self.pick(self.twins)
         twins = {
             key: self._redefined(key) for key in keys if self.rng.random() < share * (1 + (key in self.paraphrases))
         }
         if len(set(keys)) > 1:
-            drawn = exercise(self.graph, keys, self.is_new, self.leakage, self.rng, forget, self.defined, twins)
+            drawn = exercise(self.graph, keys, self.is_new, self.leakage, self.rng, self.defined, twins)
             yield replace(drawn, noise=self.pick(self.noises))
 
     def _redefined(self, key: str) -> str:

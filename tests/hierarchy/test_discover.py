@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term, attach, build, discover, load, ranking, score
-from lexarbor.hierarchy.search import _top_of_many
+from lexarbor.hierarchy.sense_vectors import top_of_many
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 WEBINAR = Term("webinar", "a seminar that is held over the internet")
@@ -57,7 +57,7 @@ def test_any_term_gets_a_well_formed_answer(name, definition):
 @given(st.integers(400, 700), st.integers(0, 2**31))
 def test_the_search_by_groups_is_exact(width, seed):
     scores = np.random.default_rng(seed).random((3, width))
-    assert (_top_of_many(scores, 10) == np.argsort(-scores, 1)[:, :10]).all()
+    assert (top_of_many(scores, 10) == np.argsort(-scores, 1)[:, :10]).all()
 
 
 def test_without_the_lexicon_only_the_wording_answers():

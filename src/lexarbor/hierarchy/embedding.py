@@ -1,4 +1,4 @@
-"""Terms as vectors. An encoder reads any text, and tables refine the words that they hold."""
+"""Terms as vectors."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,20 +9,18 @@ import numpy as np
 
 from lexarbor.batching import equal_length_batches, thread_map
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.known import CLASSES, SYNSETS
 from lexarbor.hierarchy.languages import with_languages
 from lexarbor.hierarchy.networks import unit
 from lexarbor.hierarchy.nodes import blocks
-from lexarbor.hierarchy.terms import language_of, meaning
-from lexarbor.hierarchy.word_tables import WordTable, find, read_arrays, word_keys
+from lexarbor.hierarchy.sense_vectors import CLASSES, SYNSETS
+from lexarbor.hierarchy.terms import meaning
+from lexarbor.hierarchy.word_tables import find, read_arrays, word_keys
 from lexarbor.models import Memory, fingerprint, load_graph
 from lexarbor.reading.encoders import Encoder, encoder_files, encoders_of
 from lexarbor.reading.routing import Routing
 from lexarbor.reading.texts import encoder_text
 from lexarbor.terms import Term, spelling
 
-# A definition fixes the sense, so the table, which mixes a word's senses, counts for less beside one.
-TABLE_SHARE_WITH_DEFINITION = 0.5
 CHARACTERS_A_TOKEN = 15
 """More than any text has. It bounds the tokenizer's work on a very long definition."""
 
@@ -39,8 +37,6 @@ class Embedder:
         self._routing = Routing.of(config)
         self._encoder, self._head = cache(self._load_encoder), cache(lambda name: load_graph(folder / f"{name}.onnx"))
         self._fingerprint = cache(lambda name: fingerprint(*self._graph_files(name)))
-        self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
-        self._tabled = {path.stem for path in folder.glob("??.npz")}
         self.own = read_arrays(folder / "terms.npz") if (folder / "terms.npz").exists() else {}
         """What `hierarchy train` learned of a user's terms."""
 
@@ -55,9 +51,7 @@ class Embedder:
 
     def files(self) -> dict[str, Path]:
         """What a model that is adapted from this one must copy, by the name that it has there."""
-        found = {
-            path.name: path for pattern in ("*.onnx", "??.npz", SYNSETS, CLASSES) for path in self.folder.glob(pattern)
-        }
+        found = {path.name: path for pattern in ("*.onnx", SYNSETS, CLASSES) for path in self.folder.glob(pattern)}
         for name in self._routing.encoders:
             found |= {f"{name}/{path.name}": path for path in encoder_files(self._encoder_folder(name))}
         return found
@@ -108,28 +102,20 @@ class Embedder:
 
         return np.concatenate(thread_map(run, batches, self.threads))[np.concatenate(batches).argsort()]
 
-    def _refine(
-        self, vectors: np.ndarray, terms: list[Term], share: np.ndarray, shown: np.ndarray, encoder: str
-    ) -> Any:
-        """Add each term's `share` of its entry in its language's table to its vector, and say which vectors changed."""
-        names, languages = [spelling(term.name) for term in terms], np.array(list(map(language_of, terms)))
-        known = np.zeros(len(terms), bool)
-        for language in self._tabled.intersection(languages):
-            known |= self._table(language).add_to(vectors, names, share * shown * (languages == language))
-        return known
+    def _refine(self, vectors: np.ndarray, terms: list[Term], encoder: str) -> np.ndarray:
+        """Correct the vectors of words that the model lists, and say which. Only format 1 lists any."""
+        return np.zeros(len(terms), bool)
 
-    def embed(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """Unit vectors, and which terms a table had. `remember` is false where training hides an entry."""
+    def embed(self, terms: Sequence[Term]) -> tuple[np.ndarray, np.ndarray]:
+        """Unit vectors, and which of them were corrected."""
         encoders, texts = zip(*map(self.text, terms), strict=True)
-        names, shown = [spelling(term.name) for term in terms], np.ones(len(terms)) if remember is None else remember
-        share = np.array([TABLE_SHARE_WITH_DEFINITION if term.definition else 1 for term in terms], np.float32)
         parts, known = [], np.zeros(len(terms), bool)
         for encoder in sorted(set(encoders)):
             rows = [row for row, own in enumerate(encoders) if own == encoder]
             parts.append(self.encode([texts[i] for i in rows], encoder))
-            known[rows] = self._refine(parts[-1], [terms[i] for i in rows], share[rows], shown[rows], encoder)
+            known[rows] = self._refine(parts[-1], [terms[i] for i in rows], encoder)
         vectors = unit(np.concatenate(parts))[np.argsort(encoders, kind="stable").argsort()]
         if self.own:
-            places, found = find(self.own["keys"], word_keys(names))
+            places, found = find(self.own["keys"], word_keys([spelling(term.name) for term in terms]))
             vectors[found] = unit(vectors[found] + self.own["extra"][places[found]])
         return vectors, known

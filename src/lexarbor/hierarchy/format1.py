@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.terms import gloss
 from lexarbor.hierarchy.usage import Features
+from lexarbor.hierarchy.word_tables import WordTable
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import load_tokenizer
 from lexarbor.reading.encoders import Encoder
@@ -23,6 +25,8 @@ from lexarbor.text import has_han, script_of
 
 GUESSES = "en.guesses"
 """Its table for English words that were in no training graph."""
+TABLE_SHARE_WITH_DEFINITION = 0.5
+"""A definition fixes the sense, so a table, which mixes a word's senses, counts for less beside one."""
 LENGTHS, TOPIC_PULLS = (35, 65, 200, 400), (0, 2, 2, 0.5)
 """The pull towards a term's nearest topic, by the list's length. The lengths follow the sizes of the benchmarks."""
 LEAST_EDGE_IN_LARGE_GROUP = 0.32
@@ -40,6 +44,7 @@ class Format1Embedder(Embedder):
 
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         super().__init__(folder, config | {"languages": ["en", "zh"]}, threads)
+        self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
 
     def _load_encoder(self, name: str) -> Encoder:
         return Encoder(load_tokenizer(self.folder / f"{name}.json"))
@@ -60,11 +65,10 @@ class Format1Embedder(Embedder):
         found = super().identify(terms, around)
         return [_unknown_script(term.name) or item for term, item in zip(terms, found, strict=True)]
 
-    def _refine(
-        self, vectors: np.ndarray, terms: list[Term], share: np.ndarray, shown: np.ndarray, encoder: str
-    ) -> Any:
+    def _refine(self, vectors: np.ndarray, terms: list[Term], encoder: str) -> np.ndarray:
         names = [spelling(term.name) for term in terms]
-        known = self._table(encoder).add_to(vectors, names, share * shown)
+        share = np.array([TABLE_SHARE_WITH_DEFINITION if term.definition else 1 for term in terms], np.float32)
+        known = self._table(encoder).add_to(vectors, names, share)
         if encoder == "en":
             self._table(GUESSES).add_to(vectors, names, share * ~known)
         return known

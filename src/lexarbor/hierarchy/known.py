@@ -1,27 +1,23 @@
 """What the bundled lexicon knows of a term: its senses, and the classes above them.
 
-A sense is a row of the lexicon. The model keeps a vector for each noun and verb, which tells a defined term's sense.
+A sense is a row of the lexicon. Its vector tells whether a defined term is in that sense.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexarbor.base import Base
-from lexarbor.errors import DataError
-from lexarbor.hierarchy.networks import expit, unit
+from lexarbor.hierarchy.networks import expit
 from lexarbor.hierarchy.nodes import blocks
+from lexarbor.hierarchy.sense_vectors import SenseVectors, noun_and_verb_rows
 from lexarbor.hierarchy.terms import Term, language_of, meaning
-from lexarbor.hierarchy.word_tables import WordTable, find
 
 LANGUAGES = ("en", "zh")
 """Those of the lexicon's words."""
-SYNSETS, CLASSES = "synsets.npz", "classes.npz"
-"""Rough vectors of all the senses, and finer ones of those that have hyponyms."""
 MOST_SENSES = 8
 RARE_SENSES = 0.25
 """The power that is taken of a sense's frequency: a word that is listed beside its hypernym is likely in that sense."""
@@ -54,12 +50,8 @@ def matrix(rows: Iterable[Weights], width: int) -> csr_array:
 
 
 class Known:
-    """`folder` is the model's. One that has no vectors of the senses knows only terms with no definition."""
-
-    def __init__(self, lexicon: Base, folder: Path) -> None:
-        self.lexicon, self.folder, self.has_vectors = lexicon, folder, (folder / SYNSETS).exists()
-        self.size = int((lexicon.has_pos("n") | lexicon.has_pos("v"))[: lexicon.synset_rows].sum())
-        """Nouns and verbs are the lexicon's first rows."""
+    def __init__(self, lexicon: Base, vectors: SenseVectors) -> None:
+        self.lexicon, self.vectors, self.size = lexicon, vectors, noun_and_verb_rows(lexicon)
         self.senses, self._steps = lru_cache(1 << 16)(self._senses), lru_cache(1 << 15)(self._steps_up)
 
     def _senses(self, word: str, language: str, pos: str = "") -> Weights:
@@ -89,30 +81,6 @@ class Known:
             found |= dict.fromkeys(level, steps := steps + 1)
         return found
 
-    @cached_property
-    def synsets(self) -> WordTable:
-        if len((table := WordTable.read(self.folder / SYNSETS)).keys) != self.size:
-            raise DataError(f"{self.folder / SYNSETS}: was made for another lexicon")
-        return table
-
-    @cached_property
-    def classes(self) -> WordTable:
-        return WordTable.read(self.folder / CLASSES)
-
-    @cached_property
-    def rough(self) -> np.ndarray:
-        """Every sense's unit vector, in the few dimensions that `roughly` leaves."""
-        return np.asarray(unit(self.synsets.components(slice(None))))
-
-    def roughly(self, vectors: np.ndarray) -> np.ndarray:
-        return np.asarray(unit(vectors @ self.synsets.basis.T))
-
-    def vectors(self, rows: np.ndarray) -> np.ndarray:
-        places, is_class = find(self.classes.keys, rows.astype(np.uint64))
-        vectors = self.synsets.components(rows) @ self.synsets.basis
-        vectors[is_class] = self.classes.components(places[is_class]) @ self.classes.basis
-        return np.asarray(unit(vectors))
-
     def _meant(self, term: Term, vector: np.ndarray) -> Weights:
         """How likely each sense of its name is the one that `term` means."""
         definition, pos = meaning(term)
@@ -120,9 +88,9 @@ class Known:
             return {}
         if not definition:
             return {row: (share / max(shares.values())) ** RARE_SENSES for row, share in shares.items()}
-        if not self.has_vectors:
-            return {}
-        cosines = self.rough[list(shares)] @ self.roughly(vector)
+        if not self.vectors.is_indexed:
+            return {}  # to read each term's senses would make a list several times as slow
+        cosines = self.vectors.cosines(vector, list(shares))
         fits = expit((cosines - SAME_SENSE) / SENSE_WIDTH) * np.exp((cosines - cosines.max()) / SENSE_WIDTH)
         return dict(zip(shares, fits.tolist(), strict=True))
 

@@ -24,6 +24,7 @@ from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Discover
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.search import Search
+from lexarbor.hierarchy.sense_vectors import SYNSETS, IndexedSenses, ReadSenses
 from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
 from lexarbor.hierarchy.usage import Features, NoUsage, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
@@ -53,8 +54,14 @@ class NeuralScorer:
             self.weights.setdefault(network, {})[name] = array
         from_first_release = ROUNDS[0] in self.weights and "relations" not in self.weights[ROUNDS[0]]
         self.usage_type = NoUsage if from_first_release else Usage
-        self.known = Known(lexicon, folder) if lexicon is not None else None
-        self.search = Search(self.known, self.weights["roles"]) if self.known and self.known.has_vectors else None
+        self.known: Known | None = None
+        self.search: Search | None = None
+        if lexicon is not None:
+            senses = (
+                IndexedSenses(lexicon, folder) if (folder / SYNSETS).exists() else ReadSenses(lexicon, self.vectors)
+            )
+            self.known = Known(lexicon, senses)
+            self.search = Search(self.known, self.weights["roles"])
 
     def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
         return self.embedder.identify(terms, around)
@@ -73,8 +80,11 @@ class NeuralScorer:
     def overhear(self, encoder: Path, texts: Sequence[str], states: np.ndarray) -> None:
         self.embedder.overhear(encoder, texts, states)
 
-    def read(self, terms: Sequence[Term], remember: np.ndarray | None = None) -> Nodes:
-        return Nodes.of(self.wording(terms), *self.embedder.embed(terms, remember), self.weights["roles"])
+    def vectors(self, terms: Sequence[Term]) -> np.ndarray:
+        return self.embedder.embed(terms)[0]
+
+    def read(self, terms: Sequence[Term]) -> Nodes:
+        return Nodes.of(self.wording(terms), *self.embedder.embed(terms), self.weights["roles"])
 
     def wording(self, terms: Sequence[Term]) -> Wording:
         names = [spelling(term.name) for term in terms]
@@ -154,7 +164,7 @@ class NeuralScorer:
         """The lexicon's classes, and the phrases of a term's own wording that the lexicon lacks."""
         if not (search := self.search):
             return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
-        found = list(search.discover(terms, self.embedder.embed(terms)[0], self.weights["discover"]))
+        found = list(search.discover(terms, self.vectors(terms), self.weights.get("discover")))
         lacking = [[name for name in plainest(term) if not search.known.has(name, language_of(term))] for term in terms]
         return with_phrases(self, terms, found, lacking)
 
@@ -164,7 +174,7 @@ class NeuralScorer:
         known = {term: own[:MEMBERS] for term, own in classes.items() if search.known.has(term.name, language_of(term))}
         if not known:
             return list(classes)
-        vectors = self.embedder.embed([member for own in known.values() for member in own])[0]
+        vectors = self.vectors([member for own in known.values() for member in own])
         parts = np.split(vectors, np.cumsum([len(own) for own in known.values()])[:-1])
         texts = dict(zip(known, map(search.definition, known, parts), strict=True))
         return [replace(term, definition=texts.get(term, "")) for term in classes]

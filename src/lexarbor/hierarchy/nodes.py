@@ -22,7 +22,7 @@ LEARNED = {"edge": 1 / 4, "reverse_edge": 1 / 4, "is_a": 1 / 4, "reverse_is_a": 
 class Nodes:
     vectors: np.ndarray
     known: np.ndarray
-    """Whether a table of words refined the vector."""
+    """Whether a table of words corrected the vector, as in format 1."""
     roles: Roles
     wording: Wording
 

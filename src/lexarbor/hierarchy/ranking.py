@@ -201,7 +201,6 @@ class Candidates:
             "orphans": guess.none,
             "density": self.found.similarity[:, 0],
             "defined": self.queries.wording.gloss.length > 0,
-            "known": self.queries.known,
         }
         values = {
             name: means[name] if name in means else (guess.probability * self.pair_feature(name)).sum(1)

@@ -12,10 +12,10 @@ from lexarbor.base.senses import SYMBOLS
 from lexarbor.hierarchy.genus import genera, heads, opening
 from lexarbor.hierarchy.known import Known, Weights, matrix
 from lexarbor.hierarchy.networks import MASKED, Arrays, Roles, rank, roles, softmax
-from lexarbor.hierarchy.nodes import blocks, dots, stacked
+from lexarbor.hierarchy.nodes import dots, stacked
 from lexarbor.hierarchy.protocol import ANSWERS, Discovery
 from lexarbor.hierarchy.ranking import VOTE_SHARPNESS, at, sparse
-from lexarbor.hierarchy.retrieval import top
+from lexarbor.hierarchy.sense_vectors import top_of_many
 from lexarbor.hierarchy.terms import Term, language_of, meaning, spelling
 from lexarbor.hierarchy.usage import Features
 from lexarbor.hierarchy.word_tables import find
@@ -30,30 +30,29 @@ LEVELS, DECAY = 5, 0.7
 """A class scores its own probability, and this share of its children's scores, up to so many levels."""
 SHARE_WEIGHT, LEAST_FIT = 0.5, 0.0
 """A class takes the definition of the sense with the best edge logit and log frequency, if that logit beats "none"."""
-GROUP = 32
-"""Columns that `_top_of_many` takes together."""
+PLAIN_RANKER = {"edge": 3.0, "own_parent": 2.0, "own_parent_best_fit": 2.0, "head": 1.0, "genus": 1.0}
+"""The features' weights, for a model that has no ranker of its own. Having no parent has a logit of 0."""
 
 
 class Options(NamedTuple):
     candidates: np.ndarray
     valid: np.ndarray
-    features: np.ndarray
+    features: Features
     named: list[dict[int, str]]
     """The words by which each term names a sense."""
-
-
-def _top_of_many(scores: np.ndarray, count: int) -> np.ndarray:
-    """As `top`, but first among groups of columns, which is several times as fast."""
-    groups = scores.shape[1] // GROUP
-    best = top(scores[:, : groups * GROUP].reshape(len(scores), GROUP, groups).max(1), count)
-    columns = (best[..., None] + groups * np.arange(GROUP)).reshape(len(scores), -1)
-    columns = np.hstack([columns, np.tile(np.arange(groups * GROUP, scores.shape[1]), (len(scores), 1))])
-    return np.take_along_axis(columns, top(np.take_along_axis(scores, columns, 1), count), 1)
 
 
 def _by_rows(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
     starts = np.arange(len(columns) + 1) * columns.shape[1]
     return csr_array((values.ravel().astype(np.float32), columns.flatten(), starts), (len(columns), width))
+
+
+def _logits(features: Features, valid: np.ndarray, ranker: Arrays | None) -> np.ndarray:
+    """Of each candidate, and last of none."""
+    if ranker:
+        return np.asarray(rank(ranker, stacked(features).astype(np.float32), valid, np).choice)
+    logits = sum(weight * features[name] for name, weight in PLAIN_RANKER.items())
+    return np.pad(np.where(valid, logits, MASKED), ((0, 0), (0, 1)))
 
 
 class Search:
@@ -68,8 +67,7 @@ class Search:
 
     @cached_property
     def _as_parents(self) -> np.ndarray:
-        rows = self.known.classes.keys.astype(int)
-        return np.concatenate([self.roles(self.known.vectors(rows[part])).parent for part in blocks(len(rows))])
+        return np.concatenate([self.roles(block).parent for block in self.known.vectors.class_vectors()])
 
     @cached_property
     def _first_parents(self) -> np.ndarray:
@@ -109,21 +107,19 @@ class Search:
 
     def options(self, terms: Sequence[Term], vectors: np.ndarray, hidden: np.ndarray | None = None) -> Options:
         """Each term's candidate parents. Training has a leaf of the lexicon `hidden` from each, or -1."""
-        known, size, edges, everyone = self.known, self.known.size, self.known.edges, np.arange(len(terms))
+        known, size, edges, read = self.known, self.known.size, self.known.edges, self.roles(vectors)
         hidden = np.full(len(terms), -1) if hidden is None else hidden
-        read, cosines = self.roles(vectors), known.roughly(vectors) @ known.rough.T
-        cosines[everyone[hidden >= 0], hidden[hidden >= 0]] = -1
-        neighbours = _top_of_many(cosines, NEIGHBOURS)
-        similarity = np.take_along_axis(cosines, neighbours, 1)
+        neighbours, similarity = known.vectors.nearest(vectors, NEIGHBOURS + 1)
+        shown = np.argsort(neighbours == hidden[:, None], 1, kind="stable")[:, :NEIGHBOURS]
+        neighbours, similarity = (np.take_along_axis(x, shown, 1) for x in (neighbours, similarity))
 
         senses = (known.senses(term.name, language_of(term), meaning(term)[1]) for term in terms)
         own = [{row: x for row, x in each.items() if row != gone} for each, gone in zip(senses, hidden, strict=True)]
-        fits = [
-            dict(zip(each, row[list(each)].clip(min=0), strict=True)) for each, row in zip(own, cosines, strict=True)
-        ]
+        cosines = map(known.vectors.cosines, vectors, map(list, own))
+        fits = [dict(zip(each, row.clip(min=0), strict=True)) for each, row in zip(own, cosines, strict=True)]
         own_shares, own_fits = matrix(own, size), matrix(fits, size)
         best_fit, sharp = own_fits.max(1).toarray().reshape(-1, 1), (own_fits * VOTE_SHARPNESS).expm1()
-        votes = _by_rows(neighbours, softmax(similarity * VOTE_SHARPNESS, 1), size)
+        votes = _by_rows(neighbours, softmax(similarity * VOTE_SHARPNESS, 1) * (similarity > 0), size)
         words: list[dict[int, str]] = [{} for _ in terms]
         cues = self._named(terms, words) | {
             "own": own_shares,
@@ -169,16 +165,16 @@ class Search:
             "is_english": np.array([[language_of(term) == "en"] for term in terms]),
             "is_capitalised": np.array([[term.name[:1].isupper()] for term in terms]),
         }
-        return Options(candidates, valid, stacked(features), words)
+        return Options(candidates, valid, features, words)
 
     def _shortlist(self, logits: np.ndarray, cues: dict[str, csr_array]) -> tuple[np.ndarray, np.ndarray]:
         """From the edge `logits` of all classes. A leaf is taken to score as the last of the best classes does."""
-        classes, best = self.known.classes.keys, _top_of_many(logits, BY_SCORE)
-        merits = _by_rows(classes[best].astype(int), np.ones(best.shape), self.known.size)
+        classes, best = self.known.vectors.classes, top_of_many(logits, BY_SCORE)
+        merits = _by_rows(classes[best], np.ones(best.shape), self.known.size)
         for name, merit in MERITS.items():
             merits = merits + cues[name].power(0.25) * (merit + 1e-3)
         found = merits.tocoo()
-        places, is_class = find(classes, found.col.astype(np.uint64))
+        places, is_class = find(classes, found.col)
         worth = found.data + logits[found.row, np.where(is_class, places, best[found.row, -1])]
         order = np.lexsort((found.col, -worth, found.row))
         slot = np.arange(len(order)) - np.searchsorted(found.row[order], found.row[order])
@@ -186,11 +182,11 @@ class Search:
         candidates[found.row[kept], slot[slot < SLOTS]] = found.col[kept]
         return candidates.clip(min=0), candidates >= 0
 
-    def discover(self, terms: Sequence[Term], vectors: np.ndarray, ranker: Arrays) -> Iterator[Discovery]:
+    def discover(self, terms: Sequence[Term], vectors: np.ndarray, ranker: Arrays | None) -> Iterator[Discovery]:
         for start in range(0, len(terms), TERMS_AT_ONCE):
             part = terms[start : start + TERMS_AT_ONCE]
             candidates, valid, features, words = self.options(part, vectors[start : start + TERMS_AT_ONCE])
-            chance = softmax(rank(ranker, features.astype(np.float32), valid, np).choice, 1)[:, :-1]
+            chance = softmax(_logits(features, valid, ranker), 1)[:, :-1]
             scores = level = _by_rows(candidates, chance * valid, self.known.size)
             for _ in range(LEVELS):
                 scores = scores + (level := DECAY * level @ self.known.edges)

@@ -48,7 +48,7 @@ class Usage:
     On a subject that the encoder has not met, its logit favours the broad classes that it knows.
     """
     style: tuple[str, ...] = (
-        *("certainty", "orphans", "density", "defined", "known"),
+        *("certainty", "orphans", "density", "defined"),
         *("y_in_x_name_whole", "y_in_x_definition_whole", "y_in_x_definition_opens", "same_head"),
         *("y_starts_x_definition_longest", "any_starts_x_definition", "y_heads_x_name_longest", "any_heads_x_name"),
     )

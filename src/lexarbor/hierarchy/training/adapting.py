@@ -55,9 +55,7 @@ def _learn_terms(scorer: NeuralScorer, graph: Concepts, seed: int) -> None:
     terms = sorted({node.term(node.words[0]) for node in graph.nodes.values()})
     names, (start, _) = [term.name for term in terms], scorer.embedder.embed(terms)
     epochs = int(np.clip(30_000 // len(names), 3, 25))
-    fitted = fit_vectors(
-        dict(zip(names, start, strict=True)), [graph], scorer.weights["roles"], NO_LEAKAGE, {}, epochs, seed=seed
-    )
+    fitted = fit_vectors(dict(zip(names, start, strict=True)), graph, scorer.weights["roles"], epochs, seed)
     own = scorer.embedder.own
     # Leaves stay as they were, or the judge would learn from easier hyponyms than it will meet.
     inner = np.isin(names, [node.words[0] for key, node in graph.nodes.items() if graph.children[key]])
@@ -92,14 +90,14 @@ def adapt(
         drawn = PairSampler(graph, lambda key, word: True, NO_LEAKAGE, rng).pairs(
             np.clip(5 * len(edges), *PAIR_DRAWS), {}
         )
-        fit_judge(scorer, [*drawn, *pairs], lambda word: False, 3, 1e-3, rng)
+        fit_judge(scorer, [*drawn, *pairs], 3, 1e-3, rng)
     else:
         true = [pair for pair, label in labelled.items() if label]
         # What the true pairs imply, by transitivity and by asymmetry, is taught too.
         implied = sorted(closure(true))[: 20 * len(true)]
         inferred = {(y, x): False for x, y in implied} | dict.fromkeys(implied, True)
         pairs += [Pair(x, y, yes) for (x, y), yes in inferred.items() if (x, y) not in labelled]
-        fit_judge(scorer, pairs, lambda word: False, int(np.clip(60_000 // len(pairs), 2, 15)), 3e-3, rng)
+        fit_judge(scorer, pairs, int(np.clip(60_000 // len(pairs), 2, 15)), 3e-3, rng)
     return scorer
 
 

@@ -1,6 +1,6 @@
 """Training the network that scores a pair on its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -28,18 +28,10 @@ def fresh_judge(features: int, width: int, rng: np.random.Generator) -> Arrays:
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
-def fit_judge(
-    scorer: NeuralScorer,
-    pairs: Sequence[Pair],
-    is_new: Callable[[str], bool],
-    epochs: int,
-    rate: float,
-    rng: np.random.Generator,
-) -> None:
-    """The table is hidden for the words that `is_new` accepts."""
+def fit_judge(scorer: NeuralScorer, pairs: Sequence[Pair], epochs: int, rate: float, rng: np.random.Generator) -> None:
     places: dict[Term, int] = {}
     x, y = np.array([[places.setdefault(term, len(places)) for term in (p.x, p.y)] for p in pairs]).T.copy()
-    nodes = scorer.read(list(places), ~np.array([is_new(term.name) for term in places]))
+    nodes = scorer.read(list(places))
     features, vectors = judge_features(nodes, x, y), torch.from_numpy(nodes.vectors)
 
     def loss(weights: Mapping[str, Tensor], features: Tensor, x: Tensor, y: Tensor, labels: Tensor) -> Tensor:

@@ -26,8 +26,8 @@ RELATIONS_WEIGHT = 0.5
 """Of the loss of each candidate's own relations, beside that of the one choice."""
 DEFINED = (0, 0, 0, 1, 1, 0.7)
 """In each list, one of these shares of the terms have their definitions."""
-SEEN_WEIGHT, FORGOTTEN_WEIGHT = 0.15, 0.7
-"""A term that the encoder was trained on is easier than a user's will be, less so with its table entry hidden."""
+SEEN_WEIGHT = 0.6
+"""A term that the encoder was trained on is easier than most of a user's will be."""
 
 
 @dataclass
@@ -35,8 +35,6 @@ class Exercise:
     """A list of terms with the answers."""
 
     terms: list[Term]
-    new: np.ndarray
-    """Which terms the table is to know nothing of."""
     parents: np.ndarray
     """(N, N): whether the column is the row's nearest ancestor in the list."""
     barred: np.ndarray
@@ -48,7 +46,7 @@ class Exercise:
     """In logits. Even an ontology's unseen terms are easier than those of a subject that the encoder never met."""
 
     def nodes(self, scorer: NeuralScorer, rows: np.ndarray, rng: np.random.Generator) -> Nodes:
-        nodes = scorer.read([self.terms[i] for i in rows], ~self.new[rows])
+        nodes = scorer.read([self.terms[i] for i in rows])
         if self.noise:
             child, parent, below, above = nodes.roles
             for lower, upper in ((child, parent), (below, above)):
@@ -63,17 +61,15 @@ def exercise(
     is_new: Callable[[str, str], bool],
     leakage: Leakage,
     rng: np.random.Generator,
-    forget: float = 0,
     shares_defined: Sequence[float] = DEFINED,
     twins: Mapping[str, str] | None = None,
 ) -> Exercise:
     """`keys` under one of their names each, with all, none or some of their definitions.
 
-    The share `forget` of the terms that are not new lose their table entries all the same. A key of `twins` is listed
-    again under another name, with the definition that `twins` gives.
+    A key of `twins` is listed again under another name, with the definition that `twins` gives.
     """
-    keys, rarer_names, defined = list(dict.fromkeys(keys)), rng.choice([0, 0.5]), rng.choice(shares_defined)
-    nodes = [graph.nodes[key] for key in keys]
+    keys, defined = list(dict.fromkeys(keys)), rng.choice(shares_defined)
+    nodes, rarer_names = [graph.nodes[key] for key in keys], rng.choice([0, 0, 0.5] if defined < 1 else [0])
     names = [node.words[rng.integers(len(node.words)) * (rng.random() < rarer_names)] for node in nodes]
     terms = [node.term(name, rng.random() < defined) for name, node in zip(names, nodes, strict=True)]
     for key, definition in (twins or {}).items():
@@ -90,10 +86,8 @@ def exercise(
         if partners := leakage.partners.get(name):
             barred[i] = [other in partners for other in names]
     concept = np.unique(keys, return_inverse=True)[1]
-    new = np.array([is_new(*pair) for pair in zip(keys, names, strict=True)])
-    hidden = new | (rng.random(len(keys)) < forget)
-    weight = np.select([new, hidden], [1, FORGOTTEN_WEIGHT], SEEN_WEIGHT)
-    return Exercise(terms, hidden, nearest, barred, concept[:, None] == concept, weight)
+    weight = np.where(list(map(is_new, keys, names)), 1, SEEN_WEIGHT)
+    return Exercise(terms, nearest, barred, concept[:, None] == concept, weight)
 
 
 def domain(graph: Concepts, root: str, leaves: Sequence[str], rng: np.random.Generator) -> list[str]:
