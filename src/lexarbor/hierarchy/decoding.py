@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexarbor.hierarchy.graph import ROOT, best_parents, break_cycles
+from lexarbor.hierarchy.graph import ROOT, ancestors, best_parents, break_cycles, parents_of
 from lexarbor.hierarchy.protocol import CERTAIN, Choices, Edges
 
 TRUST, ROOT_TRUST = 0.85, 0.5
@@ -136,6 +136,8 @@ def without_synonyms(choices: Choices, certain: Edges) -> tuple[Choices, Edges]:
 def decode_graph(choices: Choices, certain: Edges, least: float = LEAST_EDGE) -> Edges:
     """An acyclic graph: the best forest's edges of `least` probability, second parents and the `certain` edges."""
     edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}
-    likely = _above(choices, choices.scores, SECOND_PARENT)
+    best, seconds = parents_of(edges), _above(choices, choices.scores, SECOND_PARENT)
+    # A second parent that lies below the best one would take its place.
+    likely = {(x, y): value for (x, y), value in seconds.items() if ancestors(best, [y]).isdisjoint(best.get(x, ()))}
     kept = break_cycles(likely | dict.fromkeys(edges, CERTAIN))
     return break_cycles({pair: edges[pair] if pair in edges else likely[pair] for pair in kept} | certain)
