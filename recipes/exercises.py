@@ -17,7 +17,7 @@ from lexarbor.hierarchy.training.rankers import Exercise
 from recipes.chinese_graphs import CLASSES
 from recipes.chinese_terms import is_hidden
 from recipes.lists import ListSampler, with_intersections, with_made_up_glosses, with_parents_as_genus
-from recipes.material import Material
+from recipes.material import HIDDEN_SUBTREES, Material
 
 TRANSLATED = ("de", "es", "fr", "id", "it", "ja", "ro", "ru")
 """Wordnets whose lists teach the rankers how far to trust the encoder outside English."""
@@ -31,6 +31,8 @@ class Exercises:
 
     material: Material
     languages: Collection[str]
+    knows_ontologies: bool = True
+    """Whether the encoder was trained on them, as that of release 0.1.0 was not."""
 
     def _as_written(self, keys: Collection[str]) -> Concepts:
         """With whole definitions, as a user has them."""
@@ -75,7 +77,7 @@ class Exercises:
         return parents_of((entry.id, entry.definition) for entry in entries)
 
     def _sampler(self, graph: Concepts, rng: np.random.Generator) -> ListSampler:
-        hidden = self.material.unseen[1]
+        hidden = self.material.unseen[1].union(() if self.knows_ontologies else self.material.ontologies)
 
         def is_new(key: str, word: str) -> bool:
             return key in hidden or "+" in key or (graph.nodes[key].language == "zh" and is_hidden(word))
@@ -104,7 +106,7 @@ class Exercises:
     def _of_wordnet(self, rng: np.random.Generator) -> Iterator[Exercise]:
         english = replace(self._sampler(self.general, rng), paraphrases=self.paraphrases)
         unseen = self._unseen_roots(self.general)
-        yield from english.subtrees(unseen, 1200)
+        yield from english.subtrees(unseen, 1500)
         yield from english.domains(20)
         yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 120)
         # Users' everyday words are ones that the encoder has seen.
@@ -115,14 +117,17 @@ class Exercises:
 
     def _of_ontologies(self, rng: np.random.Generator) -> Iterator[Exercise]:
         graph = self.ontologies
+        unseen = self._unseen_roots(graph)
+        if not self.knows_ontologies:
+            unseen = self._sampler(graph, rng).roots(HIDDEN_SUBTREES.start, HIDDEN_SUBTREES.stop, depth=1)
+        noises = NOISES if self.knows_ontologies else (0, *NOISES[:2])
         variants = (graph, 1.0), (with_intersections(graph, rng), 0.3), (with_parents_as_genus(graph), 0.15)
         for variant, share in variants:
-            real = replace(self._sampler(variant, rng), defined=MOSTLY_DEFINED, noises=NOISES)
-            unseen = self._unseen_roots(graph)
+            real = replace(self._sampler(variant, rng), defined=MOSTLY_DEFINED, noises=noises)
             yield from real.subtrees(unseen, int(200 * share))
             yield from real.gapped(unseen, int(100 * share))
-            yield from real.sections(unseen, int(50 * share))
-            yield from replace(real, noises=NOISES[1:]).subtrees(real.roots(100, 1000, 2), int(24 * share))
+            yield from real.sections(unseen, int(60 * share))
+            yield from replace(real, noises=noises[1:]).subtrees(real.roots(300, 2000, 2), int(40 * share))
 
     @cached_property
     def pairs(self) -> list[Pair]:

@@ -1,5 +1,10 @@
-"""The hierarchy model on the trained encoders: the lexicon's index, the rankers and the judge."""
+"""The hierarchy model on the trained encoders: the lexicon's index, the rankers and the judge.
 
+`python -m recipes.hierarchy` fits the index and the rankers to the encoders that are bundled now, those of release 0.1.0.
+"""
+
+import argparse
+import gc
 import shutil
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +14,13 @@ import numpy as np
 
 from lexarbor import base
 from lexarbor.base import Base
-from lexarbor.hierarchy.model import NeuralScorer
+from lexarbor.hierarchy.format1 import OLD_ENCODERS
+from lexarbor.hierarchy.loading import scorer_type
+from lexarbor.hierarchy.model import ROUNDS, NeuralScorer
 from lexarbor.hierarchy.training.adapting import save_networks
 from lexarbor.hierarchy.training.judging import fit_judge
 from lexarbor.hierarchy.training.rankers import fit_attach, fit_rounds
-from lexarbor.models import read_config
+from lexarbor.models import WEIGHTS, read_config
 from recipes import discovery
 from recipes.exercises import Exercises
 from recipes.material import Material
@@ -40,11 +47,13 @@ class Hierarchy:
 
     def scorer(self, lexicon: Base | None = None) -> NeuralScorer:
         """With the networks that have been written so far."""
-        return NeuralScorer(self.folder, read_config(self.folder), lexicon=lexicon).remembering(self._memory)
+        config = read_config(self.folder)
+        return scorer_type(config)(self.folder, config, lexicon=lexicon).remembering(self._memory)
 
     @cached_property
     def exercises(self) -> Exercises:
-        return Exercises(self.material, read_config(self.folder)["languages"])
+        config = read_config(self.folder)
+        return Exercises(self.material, config["languages"], knows_ontologies=not config.get(OLD_ENCODERS))
 
     @cached_property
     def questions(self) -> list[discovery.Question]:
@@ -57,6 +66,8 @@ class Hierarchy:
         discovery.write_vectors(self.scorer(), base.load(), taught)
 
     def fit_rankers(self, scorer: NeuralScorer) -> None:
+        for name in (*ROUNDS, "attach"):
+            scorer.weights.pop(name, None)
         lists, rng = self.exercises.lists, np.random.default_rng(0)
         terms = {(term, term.language): term for one in lists for term in one.terms}
         scorer.vectors(list(terms.values()))  # in large batches
@@ -79,3 +90,25 @@ class Hierarchy:
             fit(scorer)
         save_networks(scorer, self.folder)
         shutil.copyfile(self.folder / "heads.npz", path)
+
+
+def refit(material: Material, work: Path) -> None:
+    """The judge stays. The tables of words are left out meanwhile, since they hold the words that are to be new."""
+    bundled, folder = WEIGHTS / "hierarchy", work / "hierarchy"
+    shutil.copytree(bundled, folder, ignore=shutil.ignore_patterns("??.npz"), dirs_exist_ok=True)
+    stages = Hierarchy(material, folder, work / "readings")
+    discovery.write_vectors(scorer := stages.scorer(), base.load(), {})
+    stages.fit_rankers(scorer)
+    stages.fit_discovery(scorer)
+    save_networks(scorer, folder)
+    for table in bundled.glob("??.npz"):
+        shutil.copy(table, folder)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m recipes.hierarchy", description=__doc__)
+    parser.add_argument("--work", type=Path, default=Path("checkpoint/refit"), help="its `hierarchy/` is the model")
+    parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
+    options = parser.parse_args()
+    gc.disable()  # millions of small objects are kept to the end
+    refit(Material(options.data), options.work)

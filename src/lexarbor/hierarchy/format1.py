@@ -14,8 +14,9 @@ from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates
+from lexarbor.hierarchy.sense_vectors import CLASSES, SYNSETS
 from lexarbor.hierarchy.terms import gloss
-from lexarbor.hierarchy.usage import Features
+from lexarbor.hierarchy.usage import Features, NoUsage
 from lexarbor.hierarchy.word_tables import WordTable
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import load_tokenizer
@@ -23,6 +24,8 @@ from lexarbor.reading.encoders import Encoder
 from lexarbor.terms import Term, spelling
 from lexarbor.text import has_han, script_of
 
+OLD_ENCODERS = "format_1_encoders"
+"""Set in the config of a later model that still has those encoders and their tables."""
 GUESSES = "en.guesses"
 """Its table for English words that were in no training graph."""
 TABLE_SHARE_WITH_DEFINITION = 0.5
@@ -45,6 +48,7 @@ class Format1Embedder(Embedder):
     def __init__(self, folder: Path, config: dict[str, Any], threads: int | None = None) -> None:
         super().__init__(folder, config | {"languages": ["en", "zh"]}, threads)
         self._table = cache(lambda name: WordTable.read(folder / f"{name}.npz"))
+        self._tables = {path.stem for path in folder.glob("*.npz")}
 
     def _load_encoder(self, name: str) -> Encoder:
         return Encoder(load_tokenizer(self.folder / f"{name}.json"))
@@ -53,7 +57,8 @@ class Format1Embedder(Embedder):
         return [self.folder / f"{name}.json", self.folder / f"{name}.onnx"]
 
     def files(self) -> dict[str, Path]:
-        return {path.name: path for path in self.folder.iterdir() if path.name.startswith(("en.", "zh."))}
+        kept = ("en.", "zh.", SYNSETS, CLASSES)
+        return {path.name: path for path in self.folder.iterdir() if path.name.startswith(kept)}
 
     def text(self, term: Term) -> tuple[str, str]:
         name = spelling(term.name)
@@ -66,16 +71,22 @@ class Format1Embedder(Embedder):
         return [_unknown_script(term.name) or item for term, item in zip(terms, found, strict=True)]
 
     def _refine(self, vectors: np.ndarray, terms: list[Term], encoder: str) -> np.ndarray:
+        if encoder not in self._tables:
+            return np.zeros(len(terms), bool)
         names = [spelling(term.name) for term in terms]
         share = np.array([TABLE_SHARE_WITH_DEFINITION if term.definition else 1 for term in terms], np.float32)
         known = self._table(encoder).add_to(vectors, names, share)
-        if encoder == "en":
+        if encoder == "en" and GUESSES in self._tables:
             self._table(GUESSES).add_to(vectors, names, share * ~known)
         return known
 
 
-class Format1Scorer(NeuralScorer):
+class OldEncoderScorer(NeuralScorer):
     embedder_type = Format1Embedder
+
+
+class Format1Scorer(OldEncoderScorer):
+    usage_type = NoUsage
 
     def wording(self, terms: Sequence[Term]) -> Wording:
         names = [spelling(term.name) for term in terms]

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from lexarbor.base import load as load_lexicon
-from lexarbor.hierarchy.format1 import Format1Scorer
+from lexarbor.hierarchy.format1 import OLD_ENCODERS, Format1Scorer, OldEncoderScorer
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.pairwise import Pairwise
 from lexarbor.hierarchy.protocol import PairScorer, Scorer
@@ -42,5 +43,10 @@ def open_neural(folder: Path, threads: int | None = None, base: bool = False) ->
     """None if the model is of another method."""
     if (config := read_config(folder, KIND)).get("method") != "neural":
         return None
-    scorer_type = Format1Scorer if config["format"] == 1 else NeuralScorer
-    return scorer_type(folder, config, threads, load_lexicon() if base else None)
+    return scorer_type(config)(folder, config, threads, load_lexicon() if base else None)
+
+
+def scorer_type(config: dict[str, Any]) -> type[NeuralScorer]:
+    if config["format"] == 1:
+        return Format1Scorer
+    return OldEncoderScorer if config.get(OLD_ENCODERS) else NeuralScorer

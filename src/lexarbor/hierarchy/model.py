@@ -26,7 +26,7 @@ from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.search import Search
 from lexarbor.hierarchy.sense_vectors import SYNSETS, IndexedSenses, ReadSenses
 from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
-from lexarbor.hierarchy.usage import Features, NoUsage, Usage
+from lexarbor.hierarchy.usage import Features, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import Memory
@@ -40,7 +40,8 @@ MEMBERS = 6
 class NeuralScorer:
     """Reads terms and definitions. No term is out of its vocabulary. A `lexicon` adds what it knows."""
 
-    embedder_type = Embedder
+    embedder_type: type[Embedder] = Embedder
+    usage_type: type[Usage] = Usage
 
     def __init__(
         self, folder: Path, config: dict[str, Any], threads: int | None = None, lexicon: Base | None = None
@@ -52,8 +53,6 @@ class NeuralScorer:
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
-        from_first_release = ROUNDS[0] in self.weights and "relations" not in self.weights[ROUNDS[0]]
-        self.usage_type = NoUsage if from_first_release else Usage
         self.known: Known | None = None
         self.search: Search | None = None
         if lexicon is not None:

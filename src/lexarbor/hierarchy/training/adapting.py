@@ -9,6 +9,7 @@ import numpy as np
 
 from lexarbor.corpora.heldout import Leakage
 from lexarbor.errors import DataError
+from lexarbor.hierarchy.format1 import OLD_ENCODERS
 from lexarbor.hierarchy.graph import check_acyclic, closure, parents_of
 from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.protocol import TermPair
@@ -107,9 +108,8 @@ def save(scorer: NeuralScorer, folder: Path) -> None:
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(path, folder / name)
     save_networks(scorer, folder)
-    kept = {
-        key: value for key, value in scorer.embedder.config.items() if key in ("format", "languages", "multilingual")
-    }
+    names = "format", "languages", "multilingual", OLD_ENCODERS
+    kept = {key: value for key, value in scorer.embedder.config.items() if key in names}
     write_config(folder, "hierarchy", {"method": "neural", **kept})
 
 
