@@ -60,11 +60,11 @@ def stages(work: Path, material: Material) -> Stages:
 
     def hierarchy(*models: str) -> Hierarchy:
         install_encoders(weights, [work / name for name in models])
-        return Hierarchy(material, weights / "hierarchy")
+        return Hierarchy(material, weights / "hierarchy", work / "readings")
 
     both = "english", "multilingual"
     return encoder_stages(work, material) | {
-        "weights/hierarchy/en.npz": lambda path: hierarchy("english").write_english_table(path),
+        "weights/hierarchy/synsets.npz": lambda path: hierarchy(*both).write_index(work / "terms.npz"),
         "heads.npz": lambda path: hierarchy(*both).write_networks(path),
     }
 

@@ -15,9 +15,8 @@ from lexarbor.hierarchy.training.concepts import Concept, Concepts
 from lexarbor.hierarchy.training.pairs import Pair
 from lexarbor.hierarchy.training.rankers import Exercise
 from recipes.chinese_graphs import CLASSES
-from recipes.chinese_terms import is_hidden
 from recipes.lists import ListSampler, with_intersections, with_made_up_glosses, with_parents_as_genus
-from recipes.material import HIDDEN_SUBTREES, Material
+from recipes.material import HIDDEN_SUBTREES, Material, is_hidden
 
 TRANSLATED = ("de", "es", "fr", "id", "it", "ja", "ro", "ru")
 """Wordnets whose lists teach the rankers how far to trust the encoder outside English."""

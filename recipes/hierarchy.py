@@ -1,6 +1,6 @@
 """The hierarchy model on the trained encoders: the lexicon's index, the rankers and the judge.
 
-`python -m recipes.hierarchy` fits the index and the rankers to the encoders that are bundled now, those of release 0.1.0.
+`python -m recipes.hierarchy` fits the index and the rankers to the bundled encoders of release 0.1.0.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from lexarbor.base import Base
 from lexarbor.hierarchy.format1 import OLD_ENCODERS
 from lexarbor.hierarchy.loading import scorer_type
 from lexarbor.hierarchy.model import ROUNDS, NeuralScorer
+from lexarbor.hierarchy.networks import RELATIONS, Arrays
 from lexarbor.hierarchy.training.adapting import save_networks
 from lexarbor.hierarchy.training.judging import fit_judge
 from lexarbor.hierarchy.training.rankers import fit_attach, fit_rounds
@@ -28,6 +29,15 @@ from recipes.readings import Readings
 
 EPOCHS, RATE = 3, 4e-3
 JUDGE_EPOCHS, JUDGE_RATE = 3, 3e-3
+CALIBRATION_SLOPE, CALIBRATION_SHIFT = 0.7, -0.4
+"""Of an edge's logit, tuned on `taxonomies/dev`: published taxonomies are less predictable than the drawn lists."""
+
+
+def calibrate(ranker: Arrays) -> None:
+    parent = RELATIONS.index("parent")
+    for name in ("relations", "relations_odds", "relations_bias"):
+        ranker[name][..., parent] *= CALIBRATION_SLOPE
+    ranker["relations_bias"][parent] += CALIBRATION_SHIFT
 
 
 @dataclass
@@ -72,6 +82,7 @@ class Hierarchy:
         terms = {(term, term.language): term for one in lists for term in one.terms}
         scorer.vectors(list(terms.values()))  # in large batches
         fit_rounds(scorer, lists, EPOCHS, RATE, rng)
+        calibrate(scorer.weights[ROUNDS[-1]])
         fit_attach(scorer, lists, EPOCHS + 1, RATE, rng)
 
     def fit_judge(self, scorer: NeuralScorer) -> None:
