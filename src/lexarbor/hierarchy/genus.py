@@ -9,6 +9,7 @@ from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
 
 LONGEST = 6
 """Words, or Han characters, in the name of a class."""
+LONGEST_ENDING = 24
 UNSPACED = ("zh", "ja")
 GENUS_LAST = ("zh", "ja", "ko", "tr")
 """A definition's first clause ends with its genus in these languages."""
@@ -63,6 +64,12 @@ def genera(term: Term) -> list[str]:
     ]
     found = (name for stop in stops if stop <= 2 * LONGEST for name in _ends(phrase[:stop], language))
     return list(dict.fromkeys(found))
+
+
+def endings(term: Term) -> list[str]:
+    """The ends of the last word of a name, the longest first, of which one may head it: "headcanon", "canon"."""
+    last = spelling(term.name).rpartition(" ")[2][-LONGEST_ENDING:]
+    return [last[start:] for start in range(2, len(last) - _SHORT_WORD) if last.isascii()]
 
 
 def plainest(term: Term) -> list[str]:

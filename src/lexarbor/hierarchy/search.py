@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from lexarbor.base.senses import SYMBOLS
-from lexarbor.hierarchy.genus import genera, heads, opening
+from lexarbor.hierarchy.genus import endings, genera, heads, opening
 from lexarbor.hierarchy.known import Known, Weights, matrix
 from lexarbor.hierarchy.networks import MASKED, Arrays, Roles, rank, roles, softmax
 from lexarbor.hierarchy.nodes import dots, stacked
@@ -21,13 +21,18 @@ from lexarbor.hierarchy.usage import Features
 from lexarbor.hierarchy.word_tables import find
 
 TERMS_AT_ONCE = 128
-BY_SCORE, NEIGHBOURS, SLOTS = 12, 10, 26
+BY_SCORE, NEIGHBOURS, SLOTS = 14, 16, 32
 """Candidates by the edge logit, similar senses that vote for their parents, and the candidates that are ranked."""
-MERITS = {"own_parent": 8, "head": 6, "genus": 6, "opening": 2, "neighbour_parent": 3, "neighbour": 0}
+MERITS = {"own_parent": 8, "head": 6, "genus": 6, "opening": 2, "ending": 4, "neighbour_parent": 3, "neighbour": 0}
 """What each source adds to the edge logit when the candidates are cut down to `SLOTS`."""
+PHRASES = {"head": (heads, "n"), "genus": (genera, "n"), "opening": (opening, ""), "ending": (endings, "n")}
+"""Where a term's wording may name its class, and as which part of speech."""
 PATHS, LEAST_SCORE, LEAST_PATH = 3, 0.002, 0.1
-LEVELS, DECAY = 5, 0.7
-"""A class scores its own probability, and this share of its children's scores, up to so many levels."""
+LEVELS, DECAY, DECAY_IF_DEFINED = 5, 0.7, 0.25
+"""A class scores its own probability, and a share of its children's scores, up to so many levels.
+
+A bare word may have several senses, so a class that they share is the safer answer.
+"""
 SHARE_WEIGHT, LEAST_FIT = 0.5, 0.0
 """A class takes the definition of the sense with the best edge logit and log frequency, if that logit beats "none"."""
 PLAIN_RANKER = {"edge": 3.0, "own_parent": 2.0, "own_parent_best_fit": 2.0, "head": 1.0, "genus": 1.0}
@@ -94,7 +99,7 @@ class Search:
     def _named(self, terms: Sequence[Term], words: list[dict[int, str]]) -> dict[str, csr_array]:
         """The senses of the phrases in each term's wording: by their shares, and by how early their phrases come."""
         found = {}
-        for source, phrases_of, pos in (("head", heads, "n"), ("genus", genera, "n"), ("opening", opening, "")):
+        for source, (phrases_of, pos) in PHRASES.items():
             shares, places = [Weights() for _ in terms], [Weights() for _ in terms]
             for term, own_shares, own_places, own_words in zip(terms, shares, places, words, strict=True):
                 looked_up = ((phrase, self.known.senses(phrase, language_of(term), pos)) for phrase in phrases_of(term))
@@ -145,6 +150,7 @@ class Search:
             "is_a": dots(read.below, theirs.above, places) / 4,
             "reverse_is_a": dots(read.above, theirs.below, places) / 4,
             "cosine": 2 * dots(vectors, their_vectors, places),
+            "hyponyms_cosine": 2 * known.vectors.likeness(vectors, candidates, np.where(lost, hidden[:, None], -1)),
             "guess": guess,
             "log_guess": np.log(guess + 1e-4) / 4,
             "children_guess": at(guessed @ edges, candidates),
@@ -188,8 +194,9 @@ class Search:
             candidates, valid, features, words = self.options(part, vectors[start : start + TERMS_AT_ONCE])
             chance = softmax(_logits(features, valid, ranker), 1)[:, :-1]
             scores = level = _by_rows(candidates, chance * valid, self.known.size)
+            decay = diags_array([DECAY_IF_DEFINED if meaning(term)[0] else DECAY for term in part])
             for _ in range(LEVELS):
-                scores = scores + (level := DECAY * level @ self.known.edges)
+                scores = scores + (level := decay @ level @ self.known.edges)
             for term, named, (first, last) in zip(part, words, pairwise(scores.indptr.tolist()), strict=True):
                 found = zip(scores.indices[first:last].tolist(), scores.data[first:last].tolist(), strict=True)
                 yield self._answer(term, {row: score for row, score in found if score > LEAST_SCORE}, named)

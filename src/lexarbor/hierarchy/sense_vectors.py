@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lexarbor.base import Base
 from lexarbor.errors import DataError
@@ -59,6 +60,9 @@ class SenseVectors(Protocol):
     def nearest(self, vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows and cosines of the senses that are most like each vector, the nearest first."""
 
+    def likeness(self, vectors: np.ndarray, rows: np.ndarray, without: np.ndarray) -> np.ndarray:
+        """(N, K): each vector's cosine with the mean of each of its `rows`' hyponyms, less that in `without` or -1."""
+
 
 class IndexedSenses:
     is_indexed = True
@@ -105,6 +109,19 @@ class IndexedSenses:
         rows = top_of_many(cosines := self._roughly(vectors) @ self._rough.T, count)
         return rows, np.take_along_axis(cosines, rows, 1)
 
+    @cached_property
+    def _hyponym_sums(self) -> np.ndarray:
+        """Of the `classes`, and last a row of zeros."""
+        below, above = self.lexicon.is_a
+        cells = np.ones(len(below), np.float32), (self.classes.searchsorted(above), below)
+        return np.asarray(csr_array(cells, (len(self.classes) + 1, len(self._rough))) @ self._rough)
+
+    def likeness(self, vectors: np.ndarray, rows: np.ndarray, without: np.ndarray) -> np.ndarray:
+        places, is_class = find(self.classes, rows)
+        sums = self._hyponym_sums[np.where(is_class, places, -1)]
+        sums[without >= 0] -= self._rough[without[without >= 0]]
+        return np.asarray(np.vecdot(sums, self._roughly(vectors)[:, None]) / (np.linalg.norm(sums, axis=2) + 0.01))
+
 
 class ReadSenses:
     """For a model that has no index. It finds no neighbours."""
@@ -132,3 +149,6 @@ class ReadSenses:
 
     def nearest(self, vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         return np.zeros((len(vectors), count), int), np.zeros((len(vectors), count), np.float32)
+
+    def likeness(self, vectors: np.ndarray, rows: np.ndarray, without: np.ndarray) -> np.ndarray:
+        return np.zeros(rows.shape, np.float32)
