@@ -95,7 +95,7 @@ class Exercises:
             sampler = self._sampler(graph, rng)
             found += [*sampler.subtrees(roots := self._unseen_roots(graph), 30), *sampler.gapped(roots, 6)]
             found += sampler.outlines(sampler.roots(60, 10**5, depth=2), 6)
-        for graph, count in zip(self.chinese, (60, 16, 24), strict=False):
+        for graph, count in zip(self.chinese, (140, 30, 50), strict=False):
             sampler = self._sampler(graph, rng)
             found += sampler.outlines(sampler.roots(60, 10**5, depth=2), count)
             found += sampler.glossaries(sampler.roots(30, 12_000, depth=2), count // 2)
@@ -105,12 +105,12 @@ class Exercises:
     def _of_wordnet(self, rng: np.random.Generator) -> Iterator[Exercise]:
         english = replace(self._sampler(self.general, rng), paraphrases=self.paraphrases)
         unseen = self._unseen_roots(self.general)
-        yield from english.subtrees(unseen, 1500)
+        yield from english.subtrees(unseen, 1300)
         yield from english.domains(20)
         yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 120)
         # Users' everyday words are ones that the encoder has seen.
         yield from english.subtrees(english.roots(4, 200, depth=1), 80)
-        yield from english.outlines(english.roots(80, 10**5, depth=3), 160)
+        yield from replace(english, noises=NOISES).outlines(english.roots(80, 10**5, depth=3), 450)
         yield from english.glossaries(english.roots(30, 12_000, depth=2), 160)
         yield from replace(english, noises=NOISES).subtrees(english.roots(200, 1000, 3), 12)
 
@@ -120,6 +120,8 @@ class Exercises:
         if not self.knows_ontologies:
             unseen = self._sampler(graph, rng).roots(HIDDEN_SUBTREES.start, HIDDEN_SUBTREES.stop, depth=1)
         noises = NOISES if self.knows_ontologies else (0, *NOISES[:2])
+        tidy = replace(self._sampler(graph, rng), defined=(0, 0, 0, 1))
+        yield from tidy.outlines(tidy.roots(60, 10**5, depth=3), 300)
         variants = (graph, 1.0), (with_intersections(graph, rng), 0.3), (with_parents_as_genus(graph), 0.15)
         for variant, share in variants:
             real = replace(self._sampler(variant, rng), defined=MOSTLY_DEFINED, noises=noises)

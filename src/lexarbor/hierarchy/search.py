@@ -35,7 +35,7 @@ A bare word may have several senses, so a class that they share is the safer ans
 """
 SHARE_WEIGHT, LEAST_FIT = 0.5, 0.0
 """A class takes the definition of the sense with the best edge logit and log frequency, if that logit beats "none"."""
-PLAIN_RANKER = {"edge": 3.0, "own_parent": 2.0, "own_parent_best_fit": 2.0, "head": 1.0, "genus": 1.0}
+PLAIN_RANKER = {"edge": 3.0, "own_parent": 2.0, "own_parent_best_fit": 2.0, "head": 1.0, "genus": 1.0, "ending": 0.5}
 """The features' weights, for a model that has no ranker of its own. Having no parent has a logit of 0."""
 
 
