@@ -21,7 +21,7 @@ from lexarbor.hierarchy.networks import RELATIONS, Arrays
 from lexarbor.hierarchy.training.adapting import save_networks
 from lexarbor.hierarchy.training.judging import fit_judge
 from lexarbor.hierarchy.training.rankers import fit_attach, fit_rounds
-from lexarbor.models import WEIGHTS, read_config
+from lexarbor.models import WEIGHTS, read_config, write_config
 from recipes import discovery
 from recipes.exercises import Exercises
 from recipes.material import Material
@@ -106,10 +106,12 @@ class Hierarchy:
 def refit(material: Material, work: Path) -> None:
     """The judge stays. The tables of words are left out meanwhile, since they hold the words that are to be new."""
     bundled, folder = WEIGHTS / "hierarchy", work / "hierarchy"
-    shutil.copytree(bundled, folder, ignore=shutil.ignore_patterns("??.npz"), dirs_exist_ok=True)
+    shutil.copytree(bundled, folder, ignore=shutil.ignore_patterns("??.npz", "??.*.npz"), dirs_exist_ok=True)
+    write_config(folder, "hierarchy", {"method": "neural", OLD_ENCODERS: True, "languages": ["en", "zh"]})
     stages = Hierarchy(material, folder, work / "readings")
-    discovery.write_vectors(scorer := stages.scorer(), base.load(), {})
-    stages.fit_rankers(scorer)
+    stages.fit_rankers(scorer := stages.scorer())
+    save_networks(scorer, folder)
+    discovery.write_vectors(scorer, base.load(), {})
     stages.fit_discovery(scorer)
     save_networks(scorer, folder)
     for table in bundled.glob("??.npz"):
