@@ -12,11 +12,10 @@ from lexarbor.errors import DataError
 from lexarbor.hierarchy.decoding import LEAST_EDGE, SMALL_GROUP
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.model import NeuralScorer
-from lexarbor.hierarchy.protocol import Choices
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.sense_vectors import CLASSES, SYNSETS
 from lexarbor.hierarchy.terms import gloss
-from lexarbor.hierarchy.usage import Features, NoUsage
+from lexarbor.hierarchy.usage import NoUsage
 from lexarbor.hierarchy.word_tables import WordTable
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import load_tokenizer
@@ -93,9 +92,8 @@ class Format1Scorer(OldEncoderScorer):
         glosses = [term.definition and gloss(name, term.definition) for name, term in zip(names, terms, strict=True)]
         return Wording.of(names, glosses, ["en"] * len(terms))
 
-    def ranked(self, candidates: Candidates, general: Features) -> Choices:
-        pull = np.interp(len(candidates.pool), LENGTHS, TOPIC_PULLS)
-        return super().ranked(candidates, general).tilted(pull * candidates.closeness)
+    def pull(self, candidates: Candidates) -> np.ndarray:
+        return np.interp([len(candidates.pool)], LENGTHS, TOPIC_PULLS)
 
     def least_edge(self, terms: int) -> float:
         return LEAST_EDGE if terms <= SMALL_GROUP else LEAST_EDGE_IN_LARGE_GROUP

@@ -3,14 +3,15 @@
 A sense is a row of the lexicon. Its vector tells whether a defined term is in that sense.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexarbor.base import Base
+from lexarbor.base import Base, WordSense
 from lexarbor.hierarchy.networks import expit
 from lexarbor.hierarchy.nodes import blocks
 from lexarbor.hierarchy.sense_vectors import SenseVectors, noun_and_verb_rows
@@ -19,15 +20,23 @@ from lexarbor.hierarchy.terms import Term, language_of, meaning
 LANGUAGES = ("en", "zh")
 """Those of the lexicon's words."""
 MOST_SENSES = 8
-RARE_SENSES = 0.25
-"""The power that is taken of a sense's frequency: a word that is listed beside its hypernym is likely in that sense."""
-SAME_SENSE, SENSE_WIDTH = 0.7, 0.05
+RARE_SENSES, RARE_CLASSES = 0.25, 0.25
+"""The power that is taken of a sense's frequency, and again for a class: its hyponym shows which sense is meant."""
+SAME_SENSE, SENSE_WIDTH = 0.85, 0.02
 """The cosine at which a definition is as likely as not to be that of a sense, and how fast that changes."""
-ABOVE, NEAREST, BELOW = 1.0, 1.5, -2.0
-"""Log odds, where the lexicon has a candidate parent above a term, nearer than any other candidate, or below it."""
-ABOVE_IN_A_PAIR = 2.5
+ABOVE, NEAREST, BELOW, APART = -2.0, 4.0, -2.0, -0.7
+"""Log odds, where the lexicon has a candidate parent above a term, nearer than any other, below it, or elsewhere.
+
+`NEAREST` falls with distance: a far class loses, since the list may have a nearer one that the lexicon lacks.
+"""
+ABOVE_IN_A_PAIR = 7.0
+"""A pair has no list to tell its senses, so the square of a sense's weight counts there."""
+ONE_SENSE, USUAL_SENSE = 7.0, 3
+"""The log odds of synonyms for two names of one sense, and the power that leaves only their usual senses."""
 STEP = 0.8
 """What is left of a sense's weight after each edge."""
+
+_ASIDE = re.compile(r"\(.*?\)")
 
 Weights = dict[int, float]
 """By sense."""
@@ -37,6 +46,7 @@ class Senses(NamedTuple):
     """Of some terms. Each is terms × senses."""
 
     own: csr_array
+    as_class: csr_array
     above: csr_array
     near: csr_array
     """`above`, less with each edge."""
@@ -57,9 +67,17 @@ class Known:
     def _senses(self, word: str, language: str, pos: str = "") -> Weights:
         """Each sense's share of the word's uses."""
         found = self.lexicon.lookup(word, pos) if language in LANGUAGES else []
+        found = list({sense.row: sense for each in found for sense in self._in_wordnet(each)}.values())
         kept = sorted((s for s in found if s.row < self.size), key=lambda s: self.lexicon.pos(s.row))[:MOST_SENSES]
         uses = [sense.count + 1 / (1 + rank) for rank, sense in enumerate(kept)]
         return {sense.row: count / sum(uses) for sense, count in zip(kept, uses, strict=True)}
+
+    def _in_wordnet(self, sense: WordSense) -> list[WordSense]:
+        """A sense that only CC-CEDICT has is taken as the commonest one of the noun that translates it."""
+        if sense.row < self.lexicon.synset_rows:
+            return [sense]
+        translation = _ASIDE.sub("", self.lexicon.definition(sense.row)).partition(";")[0].strip()
+        return [found._replace(count=0) for found in self.lexicon.senses(translation, "n")[: translation.isascii()]]
 
     def has(self, word: str, language: str) -> bool:
         """As any part of speech."""
@@ -101,7 +119,10 @@ class Known:
             rising = sorted(senses, key=senses.__getitem__)  # of two senses with one class, the likelier counts
             return {to: senses[row] * step**steps for row in rising for to, steps in self._steps(row).items()}
 
-        return Senses(matrix(own, self.size), *(matrix((above(x, step) for x in own), self.size) for step in (1, STEP)))
+        powers = (1 if meaning(term)[0] else RARE_CLASSES for term in terms)
+        as_class = ({row: x**power for row, x in senses.items()} for senses, power in zip(own, powers, strict=True))
+        upward = ([above(senses, step) for senses in own] for step in (1, STEP))
+        return Senses(*(matrix(rows, self.size) for rows in (own, as_class, *upward)))
 
 
 def _meeting(upward: csr_array, x: np.ndarray, own: csr_array, y: np.ndarray) -> np.ndarray:
@@ -110,22 +131,41 @@ def _meeting(upward: csr_array, x: np.ndarray, own: csr_array, y: np.ndarray) ->
 
 def is_a_log_odds(senses: Senses, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """What the lexicon adds to each pair (x, y) of the terms."""
-    up, down = (_meeting(senses.above, a, senses.own, b).clip(max=1) for a, b in ((x, y), (y, x)))
+    up = _meeting(senses.above.power(2), x, senses.as_class, y).clip(max=1)
+    down = _meeting(senses.above, y, senses.own, x).clip(max=1)
     return np.asarray(ABOVE_IN_A_PAIR * up + BELOW * down * (1 - up))
+
+
+def _known_pairs(
+    queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray]]:
+    """For each block of queries: its rows, the slots in which both terms have senses, and those two terms."""
+    has_senses = valid & (np.diff(queries.own.indptr) > 0)[:, None] & (np.diff(pool.own.indptr) > 0)[candidates]
+    for rows in blocks(len(candidates)):
+        chosen = has_senses[rows]
+        yield rows, chosen, np.nonzero(chosen)[0] + rows.start, candidates[rows][chosen]
 
 
 def parent_log_odds(queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray) -> np.ndarray:
     """(N, K): what the lexicon adds to each query's candidate parents."""
     log_odds = np.zeros(candidates.shape, np.float32)
-    has_senses = valid & (np.diff(queries.own.indptr) > 0)[:, None] & (np.diff(pool.own.indptr) > 0)[candidates]
-    for rows in blocks(len(candidates)):
-        chosen = has_senses[rows]
-        x, y = np.nonzero(chosen)[0] + rows.start, candidates[rows][chosen]
-        up, near, down = values = np.zeros((3, *chosen.shape), np.float32)
+    x_listed, y_listed = (senses.own.max(1).toarray().ravel() for senses in (queries, pool))
+    for rows, chosen, x, y in _known_pairs(queries, pool, candidates, valid):
+        up, near, down, listed = values = np.zeros((4, *chosen.shape), np.float32)
         values[:, chosen] = [
-            _meeting(queries.above, x, pool.own, y).clip(max=1),
-            _meeting(queries.near, x, pool.own, y),
+            _meeting(queries.above, x, pool.as_class, y).clip(max=1),
+            _meeting(queries.near, x, pool.as_class, y),
             _meeting(pool.above, y, queries.own, x).clip(max=1),
+            x_listed[x] * y_listed[y],
         ]
-        log_odds[rows] = up * (ABOVE + NEAREST * (near == near.max(1, keepdims=True))) + BELOW * down * (1 - up)
+        nearest = near == near.max(1, keepdims=True)
+        log_odds[rows] = up * ABOVE + NEAREST * nearest * near + (1 - up) * (BELOW * down + APART * listed)
+    return log_odds
+
+
+def synonym_log_odds(senses: Senses, candidates: np.ndarray, valid: np.ndarray) -> np.ndarray:
+    """(N, K): what the lexicon adds to a term's being a synonym of each of its candidates."""
+    log_odds, usual = np.zeros(candidates.shape, np.float32), senses.own.power(USUAL_SENSE)
+    for rows, chosen, x, y in _known_pairs(senses, senses, candidates, valid):
+        log_odds[rows][chosen] = ONE_SENSE * _meeting(usual, x, usual, y).clip(max=1)
     return log_odds

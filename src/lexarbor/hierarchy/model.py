@@ -16,7 +16,7 @@ from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, w
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
 from lexarbor.hierarchy.genus import plainest
-from lexarbor.hierarchy.known import Known, is_a_log_odds, parent_log_odds
+from lexarbor.hierarchy.known import Known, is_a_log_odds, parent_log_odds, synonym_log_odds
 from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
 from lexarbor.hierarchy.pairwise import NOTHING, with_phrases
@@ -32,6 +32,11 @@ from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import Memory
 
 ROUNDS = ("round1", "round2")
+BARE_TERM_PULL = 2.0
+"""Towards the candidates nearest in meaning, for a term with no definition and no head in the list.
+
+In lists that people write, few terms belong directly under the top one. The rankers' lists have many that do.
+"""
 PAIRS_AT_ONCE = 8192
 MEMBERS = 6
 """How many of a class's members tell which sense of its name it is."""
@@ -118,7 +123,12 @@ class NeuralScorer:
         guess = candidates.first_guess()
         for name in ROUNDS:
             guess = candidates.rank(self.weights[name], round_features(candidates, guess, general))
-        return guess
+        return guess.tilted(self.pull(candidates) * candidates.closeness)
+
+    def pull(self, candidates: Candidates) -> np.ndarray:
+        is_defined = candidates.queries.wording.gloss.length[:, None] > 0
+        has_head = candidates.pair_feature("any_heads_x_name").any(1, keepdims=True)
+        return np.where(is_defined | has_head, 0, BARE_TERM_PULL).astype(np.float32)
 
     def choose(self, terms: Sequence[Term]) -> Choices:
         """Each term's direct parent among the others."""
@@ -126,6 +136,8 @@ class NeuralScorer:
         if self.known:
             senses = self.known.of(terms, nodes.vectors)
             guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, guess.probability > 0))
+            named_apart = nodes.wording.solid[guess.candidates] != nodes.wording.solid[:, None]
+            guess = guess.alike(synonym_log_odds(senses, guess.candidates, named_apart))
         if not self.guide:
             return guess
         log_odds = np.zeros_like(guess.probability)
@@ -163,7 +175,8 @@ class NeuralScorer:
         """The lexicon's classes, and the phrases of a term's own wording that the lexicon lacks."""
         if not (search := self.search):
             return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
-        found = list(search.discover(terms, self.vectors(terms), self.weights.get("discover")))
+        ranker = self.weights.get("discover") if search.known.vectors.is_indexed else None
+        found = list(search.discover(terms, self.vectors(terms), ranker))
         lacking = [[name for name in plainest(term) if not search.known.has(name, language_of(term))] for term in terms]
         return with_phrases(self, terms, found, lacking)
 

@@ -126,15 +126,23 @@ class Choices:
 
     def weighed(self, log_odds: np.ndarray) -> "Choices":
         """With other evidence for each candidate, against its rivals and against having no parent."""
-        factors, alone = np.exp(log_odds), self.is_parent
-        odds = self.probability * factors
-        return replace(
-            self,
-            probability=odds / (odds.sum(1) + self.none)[:, None],
-            is_parent=None if alone is None else alone * factors / (alone * factors + 1 - alone),
-        )
+        odds = self.probability * (factors := np.exp(log_odds))
+        return self._changed(odds / (odds.sum(1) + self.none)[:, None], factors)
 
     def tilted(self, logits: np.ndarray) -> "Choices":
         """With `logits` added to the candidates' log-probabilities. The chance of having no parent stays."""
         raised = np.where(self.probability > 0, np.log(self.probability.clip(min=1e-30)) + logits, MASKED)
-        return Choices(self.candidates, softmax(raised, 1) * self.probability.sum(1, keepdims=True))
+        probability = softmax(raised, 1) * self.probability.sum(1, keepdims=True)
+        return self._changed(probability, probability / self.probability.clip(min=1e-30))
+
+    def _changed(self, probability: np.ndarray, factors: np.ndarray) -> "Choices":
+        """`factors` are those of each candidate's own odds."""
+        return replace(self, probability=probability, is_parent=_odds_times(self.is_parent, factors))
+
+    def alike(self, log_odds: np.ndarray) -> "Choices":
+        """With other evidence that each candidate is a synonym."""
+        return replace(self, is_synonym=_odds_times(self.is_synonym, np.exp(log_odds)))
+
+
+def _odds_times(chance: np.ndarray | None, factors: np.ndarray) -> np.ndarray | None:
+    return None if chance is None else chance * factors / (chance * factors + (1 - chance)).clip(min=1e-30)

@@ -211,10 +211,10 @@ class Search:
         return self.known.lexicon.definition(list(shares)[best]) if fit[best] > LEAST_FIT else ""
 
     def _name_of(self, row: int, language: str, written: str) -> str:
-        """The word that was `written`, as the lexicon spells it; else one in the `language`, or in English."""
+        """The word that was `written`, unless it is one character; else one in the `language`, or in English."""
         lexicon = self.known.lexicon
-        if written:
-            return next(sense.word for sense in lexicon.lookup(written) if sense.row == row)
+        if len(written) > 1:
+            return next((sense.word for sense in lexicon.lookup(written) if sense.row == row), written)
         chinese = lexicon.words(row, "zh") if language == "zh" else ()
         return max(chinese, key=lambda word: (len(word) > 1, lexicon.frequency(word)), default=lexicon.words(row)[0])
 

@@ -18,7 +18,7 @@ from lexarbor.hierarchy.training.concepts import Concepts
 from lexarbor.neural.loop import has_bf16
 from lexarbor.terms import Term
 
-HIDDEN, SLOTS = 96, 26
+HIDDEN, SLOTS = 128, 26
 """The ranker's width, and the candidates in a training row."""
 MANY_ROWS = 20_000
 """From so many, training is worth running in bf16, which is twice as fast."""
