@@ -107,6 +107,7 @@ class Exercises:
         unseen = self._unseen_roots(self.general)
         yield from english.subtrees(unseen, 1300)
         yield from english.domains(20)
+        yield from english.compounds(40)
         yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 120)
         # Users' everyday words are ones that the encoder has seen.
         yield from english.subtrees(english.roots(4, 200, depth=1), 80)

@@ -27,7 +27,9 @@ from recipes.exercises import Exercises
 from recipes.material import Material
 from recipes.readings import Readings
 
-EPOCHS, RATE = 3, 4e-3
+EPOCHS, RATE = 4, 3e-3
+ATTACH_DRAWS = 2
+"""Each time, other leaves are taken off a list."""
 JUDGE_EPOCHS, JUDGE_RATE = 3, 3e-3
 CALIBRATION_SLOPE, CALIBRATION_SHIFT = 0.7, -0.4
 """Of an edge's logit, tuned on `taxonomies/dev`: published taxonomies are less predictable than the drawn lists."""
@@ -83,7 +85,7 @@ class Hierarchy:
         scorer.vectors(list(terms.values()))  # in large batches
         fit_rounds(scorer, lists, EPOCHS, RATE, rng)
         calibrate(scorer.weights[ROUNDS[-1]])
-        fit_attach(scorer, lists, EPOCHS + 1, RATE, rng)
+        fit_attach(scorer, lists * ATTACH_DRAWS, EPOCHS, RATE, rng)
 
     def fit_judge(self, scorer: NeuralScorer) -> None:
         fit_judge(scorer, self.exercises.pairs, JUDGE_EPOCHS, JUDGE_RATE, np.random.default_rng(0))

@@ -149,6 +149,21 @@ class ListSampler(PairSampler):
                 keys += subject
             yield from self._exercise(keys)
 
+    def compounds(self, count: int) -> Iterator[Exercise]:
+        """A few classes, each with many coined members such as "Ostrava hammer", as in a catalogue."""
+        nodes = self.graph.nodes
+        classes = [key for key in self.roots(10, 3000, depth=1) if " " not in nodes[key].words[0]]
+        for _ in range(count):
+            coined, size = dict[str, Concept](), self.pick([4, 12, 40])
+            modifiers = [nodes[self.pick(self.new)].words[0].split()[0] for _ in range(self.pick([1, 3]) * size)]
+            for key in (self.pick(classes) for _ in range(self.rng.integers(2, 7))):
+                parents = [other for other in self.graph.ancestors(key) if other in coined]
+                if parents or not any(key in self.graph.ancestors(other) for other in coined if other in nodes):
+                    coined[key] = Concept(head := nodes[key].words[:1], "", parents, language="en")
+                    for word in (self.pick(modifiers) for _ in range(size)):
+                        coined[f"{word}+{key}"] = Concept((f"{word} {head[0]}",), "", [key], language="en")
+            yield exercise(Concepts(coined), list(coined), lambda key, word: True, self.leakage, self.rng)
+
     def titles(self, words: Sequence[str], count: int) -> Iterator[Pair]:
         """Any phrase may be the title of a work, so no wording rules that out."""
         topics = CLASSES["topics"].split()
