@@ -86,6 +86,31 @@ def bansal_scores(scorer):
     return [float(np.mean([f1(gold, tree) for gold in golds])) for golds in bansal().values() for tree in (False, True)]
 
 
+def synonym_scores(scorer):
+    """Precision and recall, with every fifth term of the defined trees listed again, bare, under another of its names."""
+    names = {synset.definition: synset.words for synset in wordnet(None).values()}
+    found, true = set(), set()
+    for number, gold in enumerate(bansal()["definitions"]):
+        listed = {spelling(term.name) for term in gold.terms}
+        others = ((term, word) for term in gold.terms[::5] for word in names.get(term.definition, ())[::-1])
+        twins = {term: Term(word) for term, word in others if spelling(word) not in listed}
+        true |= {(number, frozenset(pair)) for pair in twins.items()}
+        built = build([*gold.terms, *twins.values()], scorer=scorer)
+        found |= {(number, frozenset((x, y))) for x, y, _ in built.synonyms}
+    scores = overlap(found, true)
+    return 100 * scores.precision, 100 * scores.recall
+
+
+def leaves_of(gold):
+    return sorted(set(gold.terms) - {parent for _, parent in gold.edges})
+
+
+def false_parents(scorer, gold):
+    """The share of the leaves that get a parent when they are listed alone, and so have none."""
+    leaves = leaves_of(gold)
+    return 100 * len({edge.child for edge in build(leaves, scorer=scorer).edges}) / len(leaves)
+
+
 def build_scores(scorer, gold):
     """F1 of direct edges, and the calibration gap in points."""
     found = {(edge.child, edge.parent): edge.score for edge in build(gold.terms, scorer=scorer).edges}
@@ -135,17 +160,21 @@ def report(models, folds=FOLDS):
     golds = [real(name) for name in taxonomies.DEVELOPMENT]
     header = ["Bansal dev, ancestor F1, --no-base", "terms", "terms, --tree", "definitions", "definitions, --tree"]
     print_table(header, [[name, *bansal_scores(scorer)] for name, scorer in alone.items()], digits=1)
+    header = ["Bansal dev, synonyms, --no-base", "precision", "recall"]
+    print_table(header, [[name, *synonym_scores(scorer)] for name, scorer in alone.items()], digits=1)
     ruled = [zip(gold.terms, by_rule(gold.terms, gold.terms), strict=True) for gold in golds]
     f1s = [100 * overlap({e for e in edges if e[1]}, set(g.edges)).f1 for edges, g in zip(ruled, golds, strict=True)]
     rows = {
         "build F1, rule": f1s,
         "attach accuracy, rule": [attach_accuracy(g, folds, lambda new, _, old: by_rule(new, old)) for g in golds],
+        "false parents, rule": [100 * np.mean([bool(x) for x in by_rule(*[leaves_of(g)] * 2)]) for g in golds],
         "missing recall, rule": [missing_recall(gold, folds, by_counting) for gold in golds],
     }
     for name, scorer in scorers.items():
         rows[f"build F1, {name}"], rows[f"build gap, {name}"] = zip(
             *(build_scores(scorer, g) for g in golds), strict=True
         )
+        rows[f"false parents, {name}"] = [false_parents(scorer, gold) for gold in golds]
         rows[f"attach accuracy, {name}"] = [attach_score(scorer, gold, folds) for gold in golds]
         rows[f"missing recall, {name}"] = [missing_recall(g, folds, partial(proposed, scorer)) for g in golds]
     table = [[name, *values, float(np.mean(values))] for name, values in sorted(rows.items())]
