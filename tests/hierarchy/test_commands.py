@@ -50,6 +50,7 @@ def names(hierarchy):
         ("Lisbon", "city"),
         ("Firefox", "program"),
         ("text editor", "software"),
+        ("text editor", "program"),
         ("麻雀", "鸟类"),
         ("杜甫", "诗人"),
         ("蘇州", "城市"),
@@ -66,7 +67,7 @@ def test_definition_picks_the_sense():
     right, wrong = score([(bird, "bird"), (machine, "bird")])
     assert right > 0.5 > wrong
     edges = {(e.child, e.parent.name) for e in build([bird, machine, "bird", "machine"]).edges}
-    assert {edge for edge in edges if edge[0].name == "crane"} == {(bird, "bird"), (machine, "machine")}
+    assert edges == {(bird, "bird"), (machine, "machine")}
 
 
 def test_score_does_not_depend_on_other_rows():
@@ -135,9 +136,27 @@ def test_odd_names_are_terms(name):
     assert len(built.edges) == 2 and 0 <= score([(name, "thing")])[0] <= 1
 
 
+def test_synonyms_are_reported_and_neither_is_the_others_parent():
+    built = build(["furniture", "sofa", "couch", "table", "coffee table", "chair"])
+    assert [{x.name, y.name} for x, y, _ in built.synonyms] == [{"sofa", "couch"}]
+    assert {("sofa", "furniture"), ("couch", "furniture")} <= names(built)
+
+
+def test_terms_whose_parent_is_absent_take_no_neighbour():
+    terms = [
+        Term("hash function", "a function that maps data to a number of fixed size"),
+        Term("linked list", "a data structure in which each item points to the next"),
+        Term("compiler", "a program that translates source code into machine code"),
+        Term("histogram", "a chart that shows how many values fall in each interval"),
+        Term("median", "the value that separates the upper half of a sample from the lower"),
+    ]
+    assert build(terms).edges == []
+
+
 def test_attach_ranks_parents_and_says_when_nothing_fits():
     tangerine, stray = attach(["tangerine", "income tax"], KITCHEN)
     assert tangerine.parent == Term("citrus") == tangerine.candidates[0][0]
+    assert attach(["grapefruit"], KITCHEN)[0].parent == Term("citrus")
     assert stray.parent is None and stray.candidates
     assert attach(["喜鹊"], ZOO)[0].parent == Term("鸟类")
     assert attach(["tangerine"], KITCHEN[::-1])[0].score == pytest.approx(tangerine.score, abs=1e-3)

@@ -1,6 +1,7 @@
 """Hypernyms with no list to choose from, and what the bundled lexicon adds to the other commands."""
 
 import json
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from lexarbor.errors import DataError
 from lexarbor.hierarchy import Term, attach, build, discover, load, ranking, score
 from lexarbor.hierarchy.sense_vectors import top_of_many
+from lexarbor.models import WEIGHTS
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 WEBINAR = Term("webinar", "a seminar that is held over the internet")
@@ -64,7 +66,14 @@ def test_without_the_lexicon_only_the_wording_answers():
     seminar, poodle = discover([WEBINAR, "poodle"], scorer=load(base=False))
     assert seminar.hypernyms == seminar.path == ["seminar"] and poodle.hypernyms == poodle.path == []
     for name in ("neural", "projection"):
-        assert set(discover(["dax blick"], scorer=load(FORMAT_1 / name))[0].hypernyms) <= {"blick"}
+        assert set(discover(["dax blick"], scorer=load(FORMAT_1 / name, base=False))[0].hypernyms) <= {"blick"}
+
+
+def test_a_model_with_no_index_reads_the_senses_that_it_needs(tmp_path):
+    left_out = shutil.ignore_patterns("synsets.npz", "classes.npz", "zh.*")
+    folder = shutil.copytree(WEIGHTS / "hierarchy", tmp_path / "model", ignore=left_out)
+    poodle, webinar = discover(["poodle", WEBINAR], scorer=load(folder))
+    assert poodle.path[0] == "dog" and poodle.path[-1] == "entity" and webinar.hypernyms[0] == "seminar"
 
 
 def test_the_lexicon_adds_to_an_edge_that_it_has_and_only_in_that_sense():

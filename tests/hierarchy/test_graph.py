@@ -90,6 +90,13 @@ def test_repair_and_reduction_agree_with_networkx(edges):
         assert set(repaired) == set(edges)
 
 
+def test_a_second_parent_does_not_displace_the_best_one():
+    candidates = np.array([[1, 2, 3], [0, 2, 3], [1, 0, 3], [0, 1, 2]])
+    probability = np.array([[0.6, 0.2, 0.2], [0, 0, 0], [0.9, 0, 0], [0, 0, 0]])
+    alone = np.array([[0.8, 0.5, 0.5], [0, 0, 0], [0.9, 0, 0], [0, 0, 0]])
+    assert set(decode_graph(Choices(candidates, probability, alone), {})) == {(0, 1), (2, 1), (0, 3)}
+
+
 def test_short_cycle_loses_its_weaker_edge_and_long_one_has_it_reversed():
     assert repair_cycles({(0, 1): 0.9, (1, 0): 0.6}) == {(0, 1): 0.9}
     assert repair_cycles({(0, 1): 0.9, (1, 2): 0.8, (2, 0): 0.6}) == {(0, 1): 0.9, (1, 2): 0.8, (0, 2): 0.6}
