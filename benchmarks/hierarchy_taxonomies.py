@@ -87,7 +87,7 @@ def bansal_scores(scorer):
 
 
 def synonym_scores(scorer):
-    """Precision and recall, with every fifth term of the defined trees listed again, bare, under another of its names."""
+    """Precision and recall, with every fifth term of the defined trees listed again, bare, by another name."""
     names = {synset.definition: synset.words for synset in wordnet(None).values()}
     found, true = set(), set()
     for number, gold in enumerate(bansal()["definitions"]):

@@ -133,6 +133,15 @@ def without_synonyms(choices: Choices, certain: Edges) -> tuple[Choices, Edges]:
     return Choices(choices.candidates, probability, choices.scores * kept), found
 
 
+def sharing_parents(edges: Edges, synonyms: Edges) -> Edges:
+    """A synonym that has no parent takes the other's."""
+    parents = parents_of(edges)
+    pairs = (pair for x, y in synonyms for pair in ((x, y), (y, x)) if pair[0] not in parents)
+    shared = {(x, parent): edges[y, parent] for x, y in pairs for parent in parents.get(y, ()) if parent != x}
+    kept = break_cycles(shared | dict.fromkeys(edges, CERTAIN)) if shared else ()
+    return edges | {pair: value for pair, value in shared.items() if pair in kept}
+
+
 def decode_graph(choices: Choices, certain: Edges, least: float = LEAST_EDGE) -> Edges:
     """An acyclic graph: the best forest's edges of `least` probability, second parents and the `certain` edges."""
     edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}

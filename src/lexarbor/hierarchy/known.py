@@ -24,10 +24,11 @@ RARE_SENSES, RARE_CLASSES = 0.25, 0.25
 """The power that is taken of a sense's frequency, and again for a class: its hyponym shows which sense is meant."""
 SAME_SENSE, SENSE_WIDTH = 0.85, 0.02
 """The cosine at which a definition is as likely as not to be that of a sense, and how fast that changes."""
-ABOVE, NEAREST, BELOW, APART = -2.0, 4.0, -2.0, -0.7
+ABOVE, NEAREST, BELOW, APART = -2.0, 4.0, -2.0, -2.0
 """Log odds, where the lexicon has a candidate parent above a term, nearer than any other, below it, or elsewhere.
 
 `NEAREST` falls with distance: a far class loses, since the list may have a nearer one that the lexicon lacks.
+`APART` counts by the square of the share of the list that the lexicon has, or it would favour every unknown phrase.
 """
 ABOVE_IN_A_PAIR = 7.0
 """A pair has no list to tell its senses, so the square of a sense's weight counts there."""
@@ -150,13 +151,14 @@ def parent_log_odds(queries: Senses, pool: Senses, candidates: np.ndarray, valid
     """(N, K): what the lexicon adds to each query's candidate parents."""
     log_odds = np.zeros(candidates.shape, np.float32)
     x_listed, y_listed = (senses.own.max(1).toarray().ravel() for senses in (queries, pool))
+    coverage = float(y_listed.mean()) ** 2
     for rows, chosen, x, y in _known_pairs(queries, pool, candidates, valid):
         up, near, down, listed = values = np.zeros((4, *chosen.shape), np.float32)
         values[:, chosen] = [
             _meeting(queries.above, x, pool.as_class, y).clip(max=1),
             _meeting(queries.near, x, pool.as_class, y),
             _meeting(pool.above, y, queries.own, x).clip(max=1),
-            x_listed[x] * y_listed[y],
+            x_listed[x] * y_listed[y] * coverage,
         ]
         nearest = near == near.max(1, keepdims=True)
         log_odds[rows] = up * ABOVE + NEAREST * nearest * near + (1 - up) * (BELOW * down + APART * listed)

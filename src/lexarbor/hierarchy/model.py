@@ -12,7 +12,7 @@ import numpy as np
 
 from lexarbor.base import Base
 from lexarbor.errors import DataError
-from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, without_synonyms
+from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, sharing_parents, without_synonyms
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
 from lexarbor.hierarchy.genus import plainest
@@ -155,7 +155,9 @@ class NeuralScorer:
             return Arrangement(
                 edges, {pair: x for pair, x in synonyms.items() if not edges.keys() & {pair, pair[::-1]}}
             )
-        return Arrangement(decode_graph(choices, certain, self.least_edge(len(terms))), synonyms)
+        return Arrangement(
+            sharing_parents(decode_graph(choices, certain, self.least_edge(len(terms))), synonyms), synonyms
+        )
 
     def taxonomy(self, nodes: Nodes, edges: np.ndarray) -> IndexedTaxonomy:
         return IndexedTaxonomy(nodes, edges, self.usage_type)

@@ -219,20 +219,23 @@ class Search:
         return max(chinese, key=lambda word: (len(word) > 1, lexicon.frequency(word)), default=lexicon.words(row)[0])
 
     def _answer(self, term: Term, scores: Weights, named: dict[int, str]) -> Discovery:
-        """Senses of one name count together, and the term's own name is no answer."""
+        """Senses of one name count together, and the term's own name is no answer. Nor is English, for Chinese."""
         language, own = language_of(term), spelling(term.name)
 
         def name(row: int) -> str:
             return self._name(row, language, named.get(row, ""))
 
-        rows = [row for row in sorted(scores, key=lambda row: -scores[row])[: 2 * ANSWERS] if name(row).lower() != own]
+        def is_answer(row: int) -> bool:
+            return name(row).lower() != own and (language != "zh" or not name(row).isascii())
+
+        rows = list(filter(is_answer, sorted(scores, key=lambda row: -scores[row])[: 2 * ANSWERS]))
         totals: dict[str, float] = {}
         for row in rows:
             totals[name(row)] = min(1, totals.get(name(row), 0) + scores[row])
         best = sorted(totals, key=lambda answer: -totals[answer])[:ANSWERS]
         starts = [row for row in rows if name(row) == best[0]][:1] + [row for row in rows if scores[row] >= LEAST_PATH]
-        paths = [list(dict.fromkeys(map(name, path))) for path in self._paths(starts, scores)]
-        return Discovery(best, [totals[answer] for answer in best], [[x for x in p if x.lower() != own] for p in paths])
+        paths = [list(dict.fromkeys(map(name, filter(is_answer, path)))) for path in self._paths(starts, scores)]
+        return Discovery(best, [totals[answer] for answer in best], paths)
 
     def _paths(self, starts: Iterable[int], scores: Weights) -> list[list[int]]:
         """From each of `starts` that no earlier path holds, by the likelier parents."""
