@@ -47,7 +47,7 @@ def fingerprint(*files: Path) -> str:
 _UNLISTED = {
     "sememes": r"README\.md|(en|zh)/((reader|decoder)\.onnx|(network|tokenizer)\.json|labels\.npy)",
     "nstg": r"README\.md|vectors\.npy|encoder\.onnx|tokenizer\.json",
-    "neural": r"README\.md|(en|zh)\.(json|npz|onnx)|(en\.guesses|heads|terms)\.npz",
+    "neural": r"README\.md|(en|zh)\.(json|npz|onnx)|(en\.guesses|heads|terms|synsets|classes)\.npz",
     "projection": r"README\.md|projection\.npz|words\.json",
     "senses": r"README\.md|words\.json",
     "senses ner": r"crf\.bin|codes\.npy",
