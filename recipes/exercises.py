@@ -100,6 +100,7 @@ class Exercises:
             found += sampler.outlines(sampler.roots(60, 10**5, depth=2), count)
             found += sampler.glossaries(sampler.roots(30, 12_000, depth=2), count // 2)
             found += sampler.subtrees(sampler.roots(4, 200, depth=1), count // 2)
+            found += sampler.medleys(2 * count)
         return found
 
     def _of_wordnet(self, rng: np.random.Generator) -> Iterator[Exercise]:
@@ -108,7 +109,8 @@ class Exercises:
         yield from english.subtrees(unseen, 1300)
         yield from english.domains(20)
         yield from english.compounds(40)
-        yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 120)
+        yield from english.medleys(400)
+        yield from replace(english, defined=MOSTLY_DEFINED, noises=NOISES).gapped(unseen, 180)
         # Users' everyday words are ones that the encoder has seen.
         yield from english.subtrees(english.roots(4, 200, depth=1), 80)
         yield from replace(english, noises=NOISES).outlines(english.roots(80, 10**5, depth=3), 450)

@@ -149,6 +149,15 @@ class ListSampler(PairSampler):
                 keys += subject
             yield from self._exercise(keys)
 
+    def medleys(self, count: int) -> Iterator[Exercise]:
+        """A handful of terms from anywhere, classes among them. Most have no parent there."""
+        classes = [key for key, children in self.graph.children.items() if key and len(children) > 2]
+        for _ in range(count):
+            sources = [self.pick([self.new, self.new, classes]) for _ in range(self.rng.integers(2, 9))]
+            keys = list(map(self.pick, sources))
+            related = (self.graph.children[key] for key in keys if self.rng.random() < 0.4)
+            yield from self._exercise(keys + [self.pick(children) for children in related if children])
+
     def compounds(self, count: int) -> Iterator[Exercise]:
         """A few classes, each with many coined members such as "Ostrava hammer", as in a catalogue."""
         nodes = self.graph.nodes
