@@ -1,5 +1,6 @@
 """The classes that a list of terms lacks."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,11 @@ LEAST_DISCOVERED = 0.25
 """The score from which a discovered hypernym is offered."""
 HALF_SCORE = 3.0
 """The expected number of children at which a class scores 0.5."""
+
+_VAGUE = re.compile(
+    r"\b(?:how|what|whether|typically|usually|often)\b|\b(?:something|someone|anything|thing|way|case|being|opposite|short)$"
+)
+"""Definitions open with these phrases, which name no class."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ def _suggested(terms: Sequence[Term], model: Scorer) -> set[Term]:
     """
 
     def keyed(names: Iterable[str], term: Term) -> list[tuple[int, str]]:
-        return [(key_of(spelling(name), language_of(term)), name) for name in names]
+        return [(key_of(spelling(name), language_of(term)), name) for name in names if not _VAGUE.search(name)]
 
     def counted() -> Counter[int]:
         return Counter(key for own in offers for key in {key for names in own for key, _ in names})
