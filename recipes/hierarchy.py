@@ -31,7 +31,7 @@ EPOCHS, RATE = 4, 3e-3
 ATTACH_DRAWS = 2
 """Each time, other leaves are taken off a list."""
 JUDGE_EPOCHS, JUDGE_RATE = 3, 3e-3
-CALIBRATION_SLOPE, CALIBRATION_SHIFT = 0.6, -0.6
+CALIBRATION_SLOPE, CALIBRATION_SHIFT = 0.7, -0.3
 """Of an edge's logit, tuned on `taxonomies/dev`: published taxonomies are less predictable than the drawn lists."""
 
 

@@ -17,6 +17,8 @@ LEAST_EDGE = 0.2
 """The least probability of an edge that is kept, where no tree is asked for."""
 SECOND_PARENT, SYNONYM = 0.33, 0.5
 """The least probability of a parent besides the best one, and of two terms that are reported as synonyms."""
+SECOND_EDGE = 0.24
+"""`SECOND_PARENT`, where each candidate has a probability of its own and no share of one choice."""
 LEAST_OPTION = 1e-4
 """Less likely candidates only slow the search, unless a small tree may need them to be connected."""
 SMALL_GROUP, SAMPLES = 150, 96
@@ -145,7 +147,8 @@ def sharing_parents(edges: Edges, synonyms: Edges) -> Edges:
 def decode_graph(choices: Choices, certain: Edges, least: float = LEAST_EDGE) -> Edges:
     """An acyclic graph: the best forest's edges of `least` probability, second parents and the `certain` edges."""
     edges = {pair: value for pair, value in _forest(choices, tree=False, least_risk=True).items() if value >= least}
-    best, seconds = parents_of(edges), _above(choices, choices.scores, SECOND_PARENT)
+    best = parents_of(edges)
+    seconds = _above(choices, choices.scores, SECOND_PARENT if choices.is_parent is None else SECOND_EDGE)
     # A second parent that lies below the best one would take its place.
     likely = {(x, y): value for (x, y), value in seconds.items() if ancestors(best, [y]).isdisjoint(best.get(x, ()))}
     kept = break_cycles(likely | dict.fromkeys(edges, CERTAIN))

@@ -30,6 +30,8 @@ ABOVE, NEAREST, BELOW, APART = -2.0, 4.0, -2.0, -2.0
 `NEAREST` falls with distance: a far class loses, since the list may have a nearer one that the lexicon lacks.
 `APART` counts by the square of the share of the list that the lexicon has, or it would favour every unknown phrase.
 """
+HAS_PARENT = 2.0
+"""Against "nothing fits" in `attach`, where the lexicon has a candidate above the term."""
 ABOVE_IN_A_PAIR = 7.0
 """A pair has no list to tell its senses, so the square of a sense's weight counts there."""
 ONE_SENSE, USUAL_SENSE = 7.0, 3
@@ -147,8 +149,10 @@ def _known_pairs(
         yield rows, chosen, np.nonzero(chosen)[0] + rows.start, candidates[rows][chosen]
 
 
-def parent_log_odds(queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray) -> np.ndarray:
-    """(N, K): what the lexicon adds to each query's candidate parents."""
+def parent_log_odds(
+    queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray, placed: float = 0
+) -> np.ndarray:
+    """(N, K): what the lexicon adds to each query's candidate parents, and `placed` to all if one is above it."""
     log_odds = np.zeros(candidates.shape, np.float32)
     x_listed, y_listed = (senses.own.max(1).toarray().ravel() for senses in (queries, pool))
     coverage = float(y_listed.mean()) ** 2
@@ -162,6 +166,7 @@ def parent_log_odds(queries: Senses, pool: Senses, candidates: np.ndarray, valid
         ]
         nearest = near == near.max(1, keepdims=True)
         log_odds[rows] = up * ABOVE + NEAREST * nearest * near + (1 - up) * (BELOW * down + APART * listed)
+        log_odds[rows] += placed * up.max(1, keepdims=True)
     return log_odds
 
 

@@ -16,7 +16,7 @@ from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, s
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
 from lexarbor.hierarchy.genus import plainest
-from lexarbor.hierarchy.known import Known, is_a_log_odds, parent_log_odds, synonym_log_odds
+from lexarbor.hierarchy.known import HAS_PARENT, Known, is_a_log_odds, parent_log_odds, synonym_log_odds
 from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
 from lexarbor.hierarchy.pairwise import NOTHING, with_phrases
@@ -169,7 +169,8 @@ class NeuralScorer:
         old = known.of(terms, taxonomy.pool.vectors)
 
         def evidence(new: Sequence[Term], nodes: Nodes, choices: Choices) -> np.ndarray:
-            return parent_log_odds(known.of(new, nodes.vectors), old, choices.candidates, choices.probability > 0)
+            senses = known.of(new, nodes.vectors)
+            return parent_log_odds(senses, old, choices.candidates, choices.probability > 0, HAS_PARENT)
 
         return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn, evidence)
 
