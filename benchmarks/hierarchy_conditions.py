@@ -1,19 +1,22 @@
-"""How much of the bundled hierarchy model's score on Fu et al.'s pairs rests on the classes that it was taught.
+"""How much of the bundled hierarchy model's scores rests on what it knows of the benchmarks.
 
 LEXARBOR_DATA=DIR python benchmarks/hierarchy_conditions.py
 """
 
 import tomllib
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+from hierarchy_domains import CHECKS, outline_edges
 
 from lexarbor.cli.common import print_table
 from lexarbor.corpora import hypernymy
 from lexarbor.datasets import dataset_dir
-from lexarbor.hierarchy import load
+from lexarbor.hierarchy import build, format1, load
 from lexarbor.hierarchy.evaluation.baselines import Recentred, RememberedHypernyms, as_terms
-from lexarbor.hierarchy.metrics import decision_scores
+from lexarbor.hierarchy.format1 import GUESSES
+from lexarbor.hierarchy.metrics import ancestor_scores, decision_scores, overlap
 from lexarbor.hierarchy.terms import spelling
 
 CLASSES = Path(__file__).parents[1] / "recipes" / "chinese_classes.toml"
@@ -42,5 +45,30 @@ def fd(scorer):
     print_table(("fd, folds pooled", "pairs", "true", "model F", "remembered F"), rows, digits=1)
 
 
+def terms_only(scorer):
+    trees = hypernymy.bansal(dataset_dir("bansal"), "test")
+    texeval = [hypernymy.texeval(dataset_dir("texeval"), domain) for domain in ("food", "science_wn")]
+    lists = [outline_edges(text) for text in CHECKS["taxonomies"].values()]
+
+    def built(terms, tree=False):
+        return {(edge.child, edge.parent) for edge in build(terms, tree=tree, scorer=scorer).edges}
+
+    def scores():
+        bansal = np.mean([ancestor_scores(built(gold.terms, tree=True), gold.edges).f1 for gold in trees])
+        domains = [overlap(built(gold.terms), set(gold.edges)).f1 for gold in texeval]
+        own = np.mean([overlap(built(sorted({t for edge in edges for t in edge})), set(edges)).f1 for edges in lists])
+        return [100 * float(score) for score in (bansal, *domains, own)]
+
+    rows = [("as bundled", *scores())]
+    with patch.object(scorer.embedder._table(GUESSES), "books", 0 * scorer.embedder._table(GUESSES).books):
+        rows.append((f"without {GUESSES}.npz", *scores()))
+    for name, pull in (("no pull", 0), ("the full pull at every length", max(format1.TOPIC_PULLS))):
+        with patch.object(format1, "TOPIC_PULLS", [pull] * len(format1.LENGTHS)):
+            rows.append((name, *scores()))
+    print_table(("terms only, F1", "bansal", "food", "science_wn", "other domains"), rows, digits=1)
+
+
 if __name__ == "__main__":
-    fd(load(base=False))
+    bundled = load(base=False)
+    fd(bundled)
+    terms_only(bundled)

@@ -1,6 +1,6 @@
 """The hierarchy model on the trained encoders: the lexicon's index, the rankers and the judge.
 
-`python -m recipes.hierarchy` fits the index and the rankers to the bundled encoders of release 0.1.0.
+`python -m recipes.hierarchy` fits `discover`, and with `--rankers` `build` and `attach`, to the bundled encoders.
 """
 
 import argparse
@@ -65,7 +65,8 @@ class Hierarchy:
     @cached_property
     def exercises(self) -> Exercises:
         config = read_config(self.folder)
-        return Exercises(self.material, config["languages"], knows_ontologies=not config.get(OLD_ENCODERS))
+        is_old = config["format"] == 1 or config.get(OLD_ENCODERS)
+        return Exercises(self.material, config.get("languages", ["en", "zh"]), knows_ontologies=not is_old)
 
     @cached_property
     def questions(self) -> list[discovery.Question]:
@@ -105,18 +106,19 @@ class Hierarchy:
         shutil.copyfile(self.folder / "heads.npz", path)
 
 
-def refit(material: Material, work: Path) -> None:
+def refit(material: Material, work: Path, rankers: bool) -> None:
     """The judge stays. The tables of words are left out meanwhile, since they hold the words that are to be new."""
     bundled, folder = WEIGHTS / "hierarchy", work / "hierarchy"
-    shutil.copytree(bundled, folder, ignore=shutil.ignore_patterns("??.npz", "??.*.npz"), dirs_exist_ok=True)
-    write_config(folder, "hierarchy", {"method": "neural", OLD_ENCODERS: True, "languages": ["en", "zh"]})
-    stages = Hierarchy(material, folder, work / "readings")
-    stages.fit_rankers(scorer := stages.scorer())
-    save_networks(scorer, folder)
+    shutil.copytree(bundled, folder, ignore=shutil.ignore_patterns("??.*npz"), dirs_exist_ok=True)
+    if rankers:
+        write_config(folder, "hierarchy", {"method": "neural", OLD_ENCODERS: True, "languages": ["en", "zh"]})
+    scorer = (stages := Hierarchy(material, folder, work / "readings")).scorer()
+    if rankers:
+        stages.fit_rankers(scorer)
     discovery.write_vectors(scorer, base.load(), {})
     stages.fit_discovery(scorer)
     save_networks(scorer, folder)
-    for table in bundled.glob("??.npz"):
+    for table in bundled.glob("??.npz" if rankers else "??.*npz"):
         shutil.copy(table, folder)
 
 
@@ -124,6 +126,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m recipes.hierarchy", description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("checkpoint/refit"), help="its `hierarchy/` is the model")
     parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
+    parser.add_argument("--rankers", action="store_true", help="new rankers too, and no table of guesses")
     options = parser.parse_args()
     gc.disable()  # millions of small objects are kept to the end
-    refit(Material(options.data), options.work)
+    refit(Material(options.data), options.work, options.rankers)

@@ -132,7 +132,8 @@ def without_synonyms(choices: Choices, certain: Edges) -> tuple[Choices, Edges]:
     kept = np.where(np.isin(codes, [x * size + y for x, y in found]), np.float32(LEAST_OPTION), np.float32(1))
     probability = choices.probability * kept
     probability /= (probability.sum(1) + choices.none)[:, None]
-    return Choices(choices.candidates, probability, choices.scores * kept), found
+    alone = None if choices.is_parent is None else choices.is_parent * kept
+    return Choices(choices.candidates, probability, alone), found
 
 
 def sharing_parents(edges: Edges, synonyms: Edges) -> Edges:

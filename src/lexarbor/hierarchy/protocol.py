@@ -16,6 +16,8 @@ IS_A = 0.5
 """The score from which a pair is taken as is-a."""
 ANSWERS = 15
 """The most hypernyms that `discover` gives."""
+SYNONYM_PRIOR = 0.02
+"""That a candidate is a synonym, for a method that does not judge it."""
 CERTAIN = 2.0
 """The strength of an edge that must stay: above any probability, so that no cycle is broken there."""
 
@@ -141,7 +143,8 @@ class Choices:
 
     def alike(self, log_odds: np.ndarray) -> "Choices":
         """With other evidence that each candidate is a synonym."""
-        return replace(self, is_synonym=_odds_times(self.is_synonym, np.exp(log_odds)))
+        before = SYNONYM_PRIOR * (log_odds > 0) if self.is_synonym is None else self.is_synonym
+        return replace(self, is_synonym=_odds_times(before, np.exp(log_odds)))
 
 
 def _odds_times(chance: np.ndarray | None, factors: np.ndarray) -> np.ndarray | None:

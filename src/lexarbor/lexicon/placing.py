@@ -20,7 +20,7 @@ from lexarbor.lexicon.review import APART
 from lexarbor.lexicon.sense import PROPOSED, SYNONYM, SYNONYM_SCORE, Sense, closes_cycle
 from lexarbor.lexicon.store import Run
 
-FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.35
+FEW_ROOTS, ROOT_SHARE, WEAKEST = 2, 0.05, 0.4
 NEAR_PARENTS, NEAR_CHILDREN = 3, 6
 """How many old entries above and below each new one are arranged with the new ones, to find links to them."""
 TO_NEW_PARENT = 0.5
