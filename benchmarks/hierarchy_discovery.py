@@ -1,4 +1,4 @@
-"""`discover` on SemEval-2018 task 9's training and trial terms, and on nouns that are newer than WordNet 3.0.
+"""`discover` on SemEval-2018 task 9's training and trial terms, Fu et al.'s pairs, and nouns newer than WordNet 3.0.
 
     LEXARBOR_DATA=DIR python benchmarks/hierarchy_discovery.py [MODEL] [--terms N]
 
@@ -11,10 +11,11 @@ import numpy as np
 
 from lexarbor import base
 from lexarbor.cli.common import print_table
-from lexarbor.corpora import taxonomies
+from lexarbor.corpora import hypernymy, taxonomies
 from lexarbor.datasets import dataset_dir
 from lexarbor.hierarchy import Term, discover, load
 from lexarbor.hierarchy.genus import plainest
+from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.protocol import ANSWERS
 from lexarbor.hierarchy.terms import spelling
 from lexarbor.records import read_lines
@@ -29,6 +30,8 @@ def questions():
         files = (dataset_dir("discovery") / f"{name}.{part}.tsv" for part in ("training", "trial"))
         rows = (line.split("\t") for file in files for line in read_lines(file) if line)
         sets[name] = [(Term(term, language=language), gold) for term, _, *gold in rows]
+    true = (pair for fold in hypernymy.fd(dataset_dir("fd")) for pair, yes in fold.items() if yes)
+    sets["chinese (fd)"] = [(Term(term, language="zh"), gold) for term, gold in parents_of(true).items()]
     new = taxonomies.new_synsets(None)
     sets["new synsets"] = [(Term(entry.words[0], entry.definition, language="en"), gold) for entry, gold in new]
     sets["new synsets, no definitions"] = [(Term(entry.words[0], language="en"), gold) for entry, gold in new]

@@ -2,6 +2,7 @@
 
     python benchmarks/hierarchy_speed.py [--sizes 10000 20000 100000] [--definitions] [--data DIR]
 
+It also times `hierarchy discover` against `sememes predict`.
 The terms are WordNet nouns. Each figure is a whole process on one thread. Needs a Unix system.
 """
 
@@ -21,7 +22,9 @@ from lexarbor.hierarchy import load
 from lexarbor.records import write_rows
 from lexarbor.wordnet import read_wordnet
 
-BUILD = [sys.executable, "-m", "lexarbor", "hierarchy", "build", "--threads", 1]
+LEXARBOR = [sys.executable, "-m", "lexarbor"]
+BUILD = [*LEXARBOR, "hierarchy", "build", "--threads", 1]
+DISCOVERED = 5000
 
 
 def main() -> None:
@@ -47,6 +50,10 @@ def main() -> None:
             ):
                 cost = measure(*command)
                 rows.append([size, what, cost.cpu_seconds, cost.seconds, cost.peak_mb])
+        write_rows(source, [{"term": w, "word": w, "definition": d} for w, d in nouns[:DISCOVERED]])
+        for what in ("hierarchy discover", "sememes predict"):
+            cost = measure(*LEXARBOR, *what.split(), "--threads", 1, "-i", source, "-o", folder / "out.jsonl")
+            rows.append([DISCOVERED, f"{what}, with definitions", cost.cpu_seconds, cost.seconds, cost.peak_mb])
     print_table(["terms", "what", "CPU s", "wall s", "peak MB"], rows, digits=1)
 
 

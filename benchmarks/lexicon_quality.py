@@ -81,7 +81,11 @@ def edge_rules(terms, trees, scorer, alike):
 
 
 def trees_for_parents():
-    lexicon, scorer, scores = Lexicon(None, base=False), hierarchy.load(), defaultdict(lambda: defaultdict(list))
+    lexicon, scorer, scores = (
+        Lexicon(None, base=False),
+        hierarchy.load(base=False),
+        defaultdict(lambda: defaultdict(list)),
+    )
     every = [term for tree in gold_trees("dev") for term in tree.terms]
     found = lexicon.predictor.predict([sememes.Entry(term.definition or term.name, term.name) for term in every])
     trees = {term: prediction.tree for term, prediction in zip(every, found, strict=True)}

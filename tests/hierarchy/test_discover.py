@@ -88,6 +88,11 @@ def test_the_lexicon_adds_to_an_edge_that_it_has_and_only_in_that_sense():
     assert with_it.parent == Term("mollusk") and with_it.score > dict(without.candidates)[Term("mollusk")]
 
 
+def test_two_senses_of_a_far_class_do_not_outweigh_a_near_one():
+    edges = {(edge.child.name, edge.parent.name) for edge in build(["food", "cheese", "cheddar"]).edges}
+    assert edges == {("cheese", "food"), ("cheddar", "cheese")}
+
+
 MOLLUSKS = [("mollusk", "animal"), ("clam", "mollusk")]
 
 

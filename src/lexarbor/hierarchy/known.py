@@ -129,13 +129,14 @@ class Known:
 
 
 def _meeting(upward: csr_array, x: np.ndarray, own: csr_array, y: np.ndarray) -> np.ndarray:
-    return np.asarray(upward[x].multiply(own[y]).sum(1))
+    """The weight of the likeliest sense in which the two meet."""
+    return np.asarray(upward[x].multiply(own[y]).max(1).toarray().ravel() if len(x) else np.zeros(0))
 
 
 def is_a_log_odds(senses: Senses, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """What the lexicon adds to each pair (x, y) of the terms."""
-    up = _meeting(senses.above.power(2), x, senses.as_class, y).clip(max=1)
-    down = _meeting(senses.above, y, senses.own, x).clip(max=1)
+    up = _meeting(senses.above.power(2), x, senses.as_class, y)
+    down = _meeting(senses.above, y, senses.own, x)
     return np.asarray(ABOVE_IN_A_PAIR * up + BELOW * down * (1 - up))
 
 
@@ -159,9 +160,9 @@ def parent_log_odds(
     for rows, chosen, x, y in _known_pairs(queries, pool, candidates, valid):
         up, near, down, listed = values = np.zeros((4, *chosen.shape), np.float32)
         values[:, chosen] = [
-            _meeting(queries.above, x, pool.as_class, y).clip(max=1),
+            _meeting(queries.above, x, pool.as_class, y),
             _meeting(queries.near, x, pool.as_class, y),
-            _meeting(pool.above, y, queries.own, x).clip(max=1),
+            _meeting(pool.above, y, queries.own, x),
             x_listed[x] * y_listed[y] * coverage,
         ]
         nearest = near == near.max(1, keepdims=True)
@@ -174,5 +175,5 @@ def synonym_log_odds(senses: Senses, candidates: np.ndarray, valid: np.ndarray) 
     """(N, K): what the lexicon adds to a term's being a synonym of each of its candidates."""
     log_odds, usual = np.zeros(candidates.shape, np.float32), senses.own.power(USUAL_SENSE)
     for rows, chosen, x, y in _known_pairs(senses, senses, candidates, valid):
-        log_odds[rows][chosen] = ONE_SENSE * _meeting(usual, x, usual, y).clip(max=1)
+        log_odds[rows][chosen] = ONE_SENSE * _meeting(usual, x, usual, y)
     return log_odds

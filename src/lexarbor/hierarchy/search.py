@@ -98,7 +98,7 @@ class Search:
 
     def _named(self, terms: Sequence[Term], words: list[dict[int, str]]) -> dict[str, csr_array]:
         """The senses of the phrases in each term's wording: by their shares, and by how early their phrases come."""
-        found = {}
+        found: dict[str, csr_array] = {}
         for source, (phrases_of, pos) in PHRASES.items():
             shares, places = [Weights() for _ in terms], [Weights() for _ in terms]
             for term, own_shares, own_places, own_words in zip(terms, shares, places, words, strict=True):

@@ -107,7 +107,7 @@ def grow(
     lexicon = lexicon.copy() if dry_run else lexicon
     growth = _Growth(lexicon, Run("grow", file.source.name), Outcome(file.rows))
     work = growth.work(file, refresh, imported=glossary is None)
-    scorer = cache(lambda: hierarchy.load(hierarchy_model, threads).remembering(Readings(lexicon)))
+    scorer = cache(lambda: hierarchy.load(hierarchy_model, threads, lexicon.base).remembering(Readings(lexicon)))
     growth.draft(
         work, scorer().overhear if work and not scheduler else None, threads, scheduler, partial(progress, "trees")
     )
