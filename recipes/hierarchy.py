@@ -81,6 +81,7 @@ class Hierarchy:
     def fit_rankers(self, scorer: NeuralScorer) -> None:
         for name in (*ROUNDS, "attach"):
             scorer.weights.pop(name, None)
+        scorer.old_rankers = False
         lists, rng = self.exercises.lists, np.random.default_rng(0)
         terms = {(term, term.language): term for one in lists for term in one.terms}
         scorer.vectors(list(terms.values()))  # in large batches

@@ -15,7 +15,6 @@ from lexarbor.hierarchy.model import NeuralScorer
 from lexarbor.hierarchy.ranking import Candidates
 from lexarbor.hierarchy.sense_vectors import CLASSES, SYNSETS
 from lexarbor.hierarchy.terms import gloss
-from lexarbor.hierarchy.usage import NoUsage
 from lexarbor.hierarchy.word_tables import WordTable
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import load_tokenizer
@@ -85,8 +84,6 @@ class OldEncoderScorer(NeuralScorer):
 
 
 class Format1Scorer(OldEncoderScorer):
-    usage_type = NoUsage
-
     def wording(self, terms: Sequence[Term]) -> Wording:
         names = [spelling(term.name) for term in terms]
         glosses = [term.definition and gloss(name, term.definition) for name, term in zip(names, terms, strict=True)]

@@ -26,7 +26,7 @@ from lexarbor.hierarchy.retrieval import index_of
 from lexarbor.hierarchy.search import Search
 from lexarbor.hierarchy.sense_vectors import SYNSETS, IndexedSenses, ReadSenses
 from lexarbor.hierarchy.terms import Term, gloss, language_of, meaning, spelling
-from lexarbor.hierarchy.usage import Features, Usage
+from lexarbor.hierarchy.usage import Features, NoUsage, Usage
 from lexarbor.hierarchy.word_tables import read_arrays
 from lexarbor.hierarchy.wording import Wording
 from lexarbor.models import Memory
@@ -46,7 +46,6 @@ class NeuralScorer:
     """Reads terms and definitions. No term is out of its vocabulary. A `lexicon` adds what it knows."""
 
     embedder_type: type[Embedder] = Embedder
-    usage_type: type[Usage] = Usage
 
     def __init__(
         self, folder: Path, config: dict[str, Any], threads: int | None = None, lexicon: Base | None = None
@@ -58,6 +57,8 @@ class NeuralScorer:
         for key, array in read_arrays(folder / "heads.npz").items():
             network, _, name = key.partition(".")
             self.weights.setdefault(network, {})[name] = array
+        self.old_rankers = ROUNDS[0] in self.weights and "relations" not in self.weights[ROUNDS[0]]
+        """Whether they are those of release 0.1.0, which read fewer features."""
         self.known: Known | None = None
         self.search: Search | None = None
         if lexicon is not None:
@@ -66,6 +67,10 @@ class NeuralScorer:
             )
             self.known = Known(lexicon, senses)
             self.search = Search(self.known, self.weights["roles"])
+
+    @property
+    def usage_type(self) -> type[Usage]:
+        return NoUsage if self.old_rankers else Usage
 
     def identify(self, terms: Sequence[Term], around: Sequence[Term] = ()) -> list[Term | DataError]:
         return self.embedder.identify(terms, around)
@@ -126,6 +131,8 @@ class NeuralScorer:
         return guess.tilted(self.pull(candidates) * candidates.closeness)
 
     def pull(self, candidates: Candidates) -> np.ndarray:
+        if self.old_rankers:
+            return np.zeros(1)
         is_defined = candidates.queries.wording.gloss.length[:, None] > 0
         has_head = candidates.pair_feature("any_heads_x_name").any(1, keepdims=True)
         return np.where(is_defined | has_head, 0, BARE_TERM_PULL).astype(np.float32)
