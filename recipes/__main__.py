@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from recipes.budgets import BUDGETS
 from recipes.english import English
 from recipes.hierarchy import Hierarchy
 from recipes.joint import Lessons
@@ -35,7 +36,7 @@ def encoder_stages(work: Path, material: Material) -> Stages:
         return Teacher(material).loaded(work / f"{job}.safetensors")
 
     return {
-        "meanings.npz": lambda path: write_meanings(path, material.data),
+        "meanings.npz": lambda path: write_meanings(path, material.data, material.budget.teacher),
         "trees.safetensors": lambda path: Teacher(material).train_trees(path),
         known.name: lambda path: teacher("trees").write_known(path),
         choosers.name: lambda path: teacher("trees").write_choosers(path, VectorTable(known)),
@@ -43,7 +44,7 @@ def encoder_stages(work: Path, material: Material) -> Stages:
         "classes.npz": lambda path: teacher("trees").write_classes(path),
         "parents.safetensors": lambda path: Teacher(material).train_parents(path, lessons.meanings),
         "terms.npz": lambda path: teacher("parents").write_terms(path),
-        "translations.jsonl": lambda path: write_translations(path, material),
+        "translations.jsonl": lambda path: material.budget.translates and write_translations(path, material),
         coded.name: lambda path: write_encoder(path, material),
         "pieces.json": lambda path: write_piece_translations(path, material, *read_encoder(coded)),
         "english.safetensors": lambda path: English(material).fit(path, lessons),
@@ -73,6 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m recipes", description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("checkpoint/recipes"), help="where the stages' files go")
     parser.add_argument("--data", type=Path, help="the folder of datasets (default: LEXARBOR_DATA)")
+    parser.add_argument("--budget", choices=BUDGETS, default="cpu", help="the size of the teachers and trainings")
     parser.add_argument("--until", metavar="FILE", help="stop after the stage that makes this file")
     parser.add_argument("--lexicon", action="store_true", help="make the bundled lexicon, not the encoders")
     options = parser.parse_args()
@@ -81,7 +83,8 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s")
     for name in ("recipes", "lexarbor"):
         logging.getLogger(name).setLevel(logging.INFO)
-    for name, make in (lexicon_stages if options.lexicon else stages)(options.work, Material(options.data)).items():
+    material = Material(options.data, BUDGETS[options.budget])
+    for name, make in (lexicon_stages if options.lexicon else stages)(options.work, material).items():
         if not (path := options.work / name).exists():
             log.info("making %s", path)
             # A process of its own, since one that has used a GPU can fork no other that does.

@@ -52,7 +52,7 @@ def word_vectors(read: Callable[[Sequence[Term]], np.ndarray], chinese: Chinese)
 
 class ChineseTermJob:
     def __init__(self, material: Material, tokenizer: Tokenizer, terms: VectorTable) -> None:
-        self.chinese, self.tokenizer = material.chinese, tokenizer
+        self.chinese, self.tokenizer, self.size = material.chinese, tokenizer, material.batch_size(BATCH_TERMS)
         words = [word for word in terms.rows if has_han(word) and ":" not in word]
         self.vectors = dict(zip(words, terms.of(words).float().numpy(), strict=True))
         entries = dictionaries.cwn_definitions("train", material.data)
@@ -62,7 +62,7 @@ class ChineseTermJob:
 
     def epoch(self, rng: np.random.Generator) -> list[list[Example]]:
         found = list(examples(self.chinese, self.vectors, self.definitions, rng))
-        parts = np.array_split(rng.permutation(len(found)), 1 + len(found) // BATCH_TERMS)
+        parts = np.array_split(rng.permutation(len(found)), 1 + len(found) // self.size)
         return [[found[i] for i in part] for part in parts]
 
     def collate(self, batch: list[Example]) -> dict[str, Any]:

@@ -11,14 +11,6 @@ from recipes.material import Material
 from recipes.parents import ParentJob
 from recipes.senses import SenseJob
 from recipes.terms import TermJob
-from recipes.training import Plan
-
-PLAN = Plan(
-    {"trees": 8000, "parents": 2400, "terms": 700, "senses": 1500},
-    encoder_rate=3e-4,
-    batch_entries=384,
-    tunes_words=True,
-)
 
 
 def english_sources(material: Material, corpus: Corpus, labels: Path) -> list[trees.Source]:
@@ -42,12 +34,14 @@ class English(Joint):
         parents, senses = ParentJob(material, tokenizer), SenseJob(material, tokenizer, lessons.meanings)
         self.train(
             {
-                "trees": self.tree_job(english_sources(material, self.corpus, lessons.labels), PLAN, lessons),
+                "trees": self.tree_job(
+                    english_sources(material, self.corpus, lessons.labels), material.budget.english, lessons
+                ),
                 "parents": parents,
-                "terms": TermJob(tokenizer, lessons.terms),
+                "terms": TermJob(material, tokenizer, lessons.terms),
                 "senses": senses,
             },
-            PLAN,
+            material.budget.english,
             lambda: self.trainee.validate() | parents.validate(network) | senses.validate(network),
             output,
         )

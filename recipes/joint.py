@@ -27,10 +27,11 @@ from lexarbor.sememes.engine import Engine
 from lexarbor.sememes.training.batches import Batcher
 from lexarbor.sememes.training.language import Trainee
 from lexarbor.sememes.training.start import start_classes
+from recipes.budgets import Plan
 from recipes.material import Material
 from recipes.network import AllJobs
 from recipes.parents import MOST_TOKENS, token_rows
-from recipes.training import Job, Mixture, Plan
+from recipes.training import Job, Mixture
 from recipes.trees import Source, TreeJob
 from recipes.vector_tables import SoftClasses, VectorTable
 
@@ -109,10 +110,11 @@ class Joint:
     def tree_job(self, sources: Sequence[Source], plan: Plan, lessons: Lessons | None = None) -> TreeJob:
         trainee = self.trainee
         batcher = Batcher((), self.corpus.language, trainee.tokenizer, trainee.vocabulary, plan.batch_entries, False)
+        together = self.material.budget.sorted_together
         if not lessons:
-            return TreeJob(batcher, sources, {})
+            return TreeJob(batcher, sources, together, {})
         tables = {"meanings": lessons.meanings, "terms": lessons.terms}
-        return TreeJob(batcher, sources, tables, SoftClasses(lessons.work / "classes.npz"))
+        return TreeJob(batcher, sources, together, tables, SoftClasses(lessons.work / "classes.npz"))
 
     def _groups(self, plan: Plan) -> list[dict[str, Any]]:
         body, classes, decoder = self.trainee.groups(plan.frozen_layers, plan.tunes_words)
@@ -125,7 +127,7 @@ class Joint:
         """Write the float weights to `output`, and the learning curve beside it."""
         for module in self.network.modules():
             if isinstance(module, nn.Dropout):
-                module.p = plan.dropout
+                module.p = self.material.budget.dropout
         mixture, workers = Mixture(jobs, plan.steps), min(MOST_WORKERS, (os.cpu_count() or 1) // 2)
         steps, workers = sum(plan.steps.values()), workers * (self.device.type == "cuda")
         schedule = Schedule(plan.minutes, steps, validations=plan.validations, workers=workers)

@@ -15,6 +15,7 @@ from lexarbor.hierarchy.terms import gloss, spelling
 from lexarbor.hierarchy.training.concepts import Concept, Concepts
 from lexarbor.records import read_lines
 from recipes import english_graph
+from recipes.budgets import BUDGETS, Budget
 from recipes.chinese_graphs import Chinese, chinese
 
 HIDDEN_SUBTREES = range(12, 300)
@@ -36,6 +37,10 @@ def is_hidden(word: str) -> bool:
 @dataclass
 class Material:
     data: Path | None = None
+    budget: Budget = BUDGETS["cpu"]
+
+    def batch_size(self, on_a_gpu: int) -> int:
+        return round(on_a_gpu * self.budget.batch_share)
 
     @cached_property
     def held_out(self) -> HeldOut:

@@ -4,7 +4,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from lexarbor.neural.encoder import Encoder, EncoderShape, Layer, find_pretrained
+from lexarbor.neural.encoder import Encoder, EncoderShape, Layer, find_pretrained, load_pretrained
 
 NAME = "sentence-transformers/all-mpnet-base-v2"
 POSITIONS = 512
@@ -54,3 +54,7 @@ def load_mpnet() -> tuple[Encoder, Tokenizer]:
             state |= {f"layers.{i}.{a}.{kind}": weights[f"encoder.layer.{i}.{b}.{kind}"] for a, b in _NAMES.items()}
     encoder.load_state_dict(state)
     return encoder, tokenizer
+
+
+def load_teacher(name: str) -> tuple[Encoder, Tokenizer]:
+    return load_mpnet() if name == NAME else load_pretrained(name, positions=POSITIONS)

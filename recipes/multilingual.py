@@ -23,16 +23,8 @@ from recipes.material import Material
 from recipes.parents import ParentJob
 from recipes.senses import SenseJob
 from recipes.terms import TermJob
-from recipes.training import Plan
 from recipes.vocabulary import LANGUAGES, read_encoder
 
-PLAN = Plan(
-    {"trees": 7000, "parents": 1700, "terms": 350, "chinese terms": 450, "senses": 900},
-    encoder_rate=3e-4,
-    batch_entries=896,
-    frozen_layers=3,
-    validations=3,
-)
 ENGLISH_AN_EPOCH, EXTRAS_SHARE = 100_000, 0.2
 WATCHED_ROWS = 400
 
@@ -66,13 +58,13 @@ class Multilingual(Joint):
         parents, senses = ParentJob(material, tokenizer, MULTILINGUAL), SenseJob(material, tokenizer, lessons.meanings)
         self.train(
             {
-                "trees": self.tree_job(multilingual_sources(material, lessons), PLAN, lessons),
+                "trees": self.tree_job(multilingual_sources(material, lessons), material.budget.multilingual, lessons),
                 "parents": parents,
-                "terms": TermJob(tokenizer, lessons.terms),
+                "terms": TermJob(material, tokenizer, lessons.terms),
                 "chinese terms": ChineseTermJob(material, tokenizer, lessons.terms),
                 "senses": senses,
             },
-            PLAN,
+            material.budget.multilingual,
             lambda: self.validate() | parents.validate(network) | senses.validate(network),
             output,
         )

@@ -67,7 +67,9 @@ class ParentJob:
         found = []
         for number, (graph, _) in enumerate(self.graphs):
             groups = neighbourhoods(graph, rng)
-            parts = np.array_split(rng.permutation(len(groups)), 1 + len(groups) // BATCH_GROUPS)
+            parts = np.array_split(
+                rng.permutation(len(groups)), 1 + len(groups) // self.material.batch_size(BATCH_GROUPS)
+            )
             found += [(number, [groups[i] for i in part], int(rng.integers(2**31))) for part in parts if len(part)]
         return [found[i] for i in rng.permutation(len(found))]
 

@@ -50,7 +50,9 @@ class SenseJob:
                 yield TaggedSentence(tokens, tags[:1])
 
     def epoch(self, rng: np.random.Generator) -> list[list[TaggedSentence]]:
-        return similar_length_batches(self.sentences, lambda sentence: len(sentence.tokens), SENTENCES, rng)
+        return similar_length_batches(
+            self.sentences, lambda sentence: len(sentence.tokens), self.material.batch_size(SENTENCES), rng
+        )
 
     def collate(self, sentences: Sequence[TaggedSentence], training: bool = True) -> dict[str, Any]:
         encoded = self.tokenizer.encode_batch([sentence.tokens for sentence in sentences], is_pretokenized=True)

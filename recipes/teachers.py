@@ -29,11 +29,8 @@ from recipes import chinese_terms, labelling, mpnet, trees
 from recipes.joint import Joint
 from recipes.material import Material, is_hidden
 from recipes.parents import MOST_TOKENS, ParentJob, token_rows
-from recipes.training import Plan
 from recipes.vector_tables import VectorTable, write_soft_classes, write_vectors
 
-TREES = Plan({"trees": 3600}, encoder_rate=9e-5, batch_entries=256, validations=3)
-PARENTS = Plan({"parents": 2200}, encoder_rate=7e-5, validations=3)
 WITH_CLASSES_SHARE = 0.7
 SOFT_CLASSES = 10
 LEAST_USES, MOST_WORDS = 3, 3
@@ -60,17 +57,18 @@ def everyday_terms(material: Material) -> list[str]:
 class Teacher(Joint):
     def __init__(self, material: Material) -> None:
         (corpus,) = gather(recipe := Recipe(extras=True), None, material.data)
-        super().__init__(material, Trainee(corpus, recipe, None, mpnet.load_mpnet()))
+        super().__init__(material, Trainee(corpus, recipe, None, mpnet.load_teacher(material.budget.teacher)))
 
     def train_trees(self, output: Path) -> None:
         self.start_classes(output)
-        job = self.tree_job([trees.Source(teacher_samples(self.material, self.corpus))], TREES)
-        self.train({"trees": job}, TREES, self.trainee.validate, output)
+        plan = self.material.budget.trees_teacher
+        job = self.tree_job([trees.Source(teacher_samples(self.material, self.corpus))], plan)
+        self.train({"trees": job}, plan, self.trainee.validate, output)
 
     def train_parents(self, output: Path, meanings: VectorTable) -> None:
         self.start_spaces(meanings, meanings)
         job = ParentJob(self.material, self.trainee.tokenizer)
-        self.train({"parents": job}, PARENTS, lambda: job.validate(self.network), output)
+        self.train({"parents": job}, self.material.budget.parents_teacher, lambda: job.validate(self.network), output)
 
     @torch.no_grad()
     def _read(self, entries: Sequence[Entry]) -> list[Tensor]:

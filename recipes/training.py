@@ -1,26 +1,12 @@
 """Several jobs in one training run. Each step is one job's batch."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
 MOST_PASSES = 4
 """Listing a pass takes seconds, in which a GPU waits. A longer run repeats these."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    steps: Mapping[str, int]
-    """By job."""
-    encoder_rate: float
-    batch_entries: int = 512
-    dropout: float = 0.1
-    frozen_layers: int = 0
-    tunes_words: bool = False
-    validations: int = 4
-    minutes: float | None = None
 
 
 class Job(Protocol):

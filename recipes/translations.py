@@ -40,7 +40,8 @@ def translated_sources(
     material: Material, by_id: Mapping[str, Sample], translations: Path, pieces: Path
 ) -> list[Source]:
     """`translations` has a machine's definitions, and `pieces` the word pieces that translate English words."""
-    machine = {(row.text("language"), row.text("id")): row.text("definition") for row in read_rows(translations)}
+    rows = read_rows(translations) if translations.exists() else ()
+    machine = {(row.text("language"), row.text("id")): row.text("definition") for row in rows}
     english, sources = list(by_id.values()), []
     parts = cycle(english[start::SWITCHED_PARTS] for start in range(SWITCHED_PARTS))
     for language in LANGUAGES:

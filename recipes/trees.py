@@ -10,7 +10,7 @@ import torch
 from lexarbor.corpora.dictionaries import wiktionary
 from lexarbor.sememes import Example
 from lexarbor.sememes.corpora import synset_entry
-from lexarbor.sememes.training.batches import Batcher
+from lexarbor.sememes.training.batches import Batcher, View
 from lexarbor.sememes.training.samples import Sample, from_examples
 from lexarbor.text import has_han
 from recipes.material import Material
@@ -27,6 +27,8 @@ SOFT_SHARE = 0.6
 """Of a model-labelled row's classes, how much comes from the teacher's doubts and not from its one tree."""
 PASSES, POOL = 3, 12
 
+Batch = tuple[np.ndarray, int, int]
+"""Rows of like length, a seed, and which of the batches that they make it is."""
 Rewording = Callable[[Sample, np.random.Generator], Sample]
 
 
@@ -78,28 +80,39 @@ class TreeJob:
         self,
         batcher: Batcher,
         sources: Sequence[Source],
+        together: int,
         tables: Mapping[str, VectorTable],
         soft: SoftClasses | None = None,
     ) -> None:
         """`tables` has the vectors that an entry's reading should match too, by the loss's name for them."""
-        self.batcher, self.tables, self.soft = batcher, tables, soft
+        self.batcher, self.together, self.tables, self.soft = batcher, together, tables, soft
+        self._worded: dict[int, list[View]] = {}
         self.rows = [(sample, source.reworded) for source in sources for sample in source.samples]
         self._shares = np.array([sample.share for sample, _ in self.rows])
         self._lengths = np.array([len(f"{s.entry.word}{s.entry.definition}".encode()) for s, _ in self.rows])
 
-    def epoch(self, rng: np.random.Generator) -> list[tuple[np.ndarray, int]]:
-        """Rows of like length, and a seed. The slow work is left to `collate`, which runs in parallel."""
+    def epoch(self, rng: np.random.Generator) -> list[Batch]:
+        """The slow work is left to `collate`, which runs in parallel."""
         drawn = [rng.permutation(np.flatnonzero(rng.random(len(self.rows)) < self._shares)) for _ in range(PASSES)]
-        rows, size, batches = np.concatenate(drawn), self.batcher.size, []
+        rows, size, parts = np.concatenate(drawn), self.batcher.size * self.together, []
         for pool in np.array_split(rows, 1 + len(rows) // (size * POOL)):
             blurred = self._lengths[pool] * rng.lognormal(0, 0.15, len(pool))
-            batches += np.array_split(pool[blurred.argsort()], 1 + (len(pool) - 1) // size)
-        return [(batches[i], int(rng.integers(2**31))) for i in rng.permutation(len(batches))]
+            parts += np.array_split(pool[blurred.argsort()], 1 + (len(pool) - 1) // size)
+        seeded = [(parts[i], int(rng.integers(2**62))) for i in rng.permutation(len(parts))]
+        return [(part, seed, int(number)) for part, seed in seeded for number in rng.permutation(self.together)]
 
-    def collate(self, batch: tuple[np.ndarray, int]) -> dict[str, Any]:
-        rng = np.random.default_rng(batch[1])
-        samples = [reworded(sample, rng) for sample, reworded in map(self.rows.__getitem__, batch[0])]
-        views = self.batcher.views(_rambling(samples) if rng.random() < RAMBLING else samples, rng)
+    def views(self, batch: Batch) -> list[View]:
+        rows, seed, number = batch
+        if seed not in self._worded:
+            rng = np.random.default_rng(seed)
+            samples = [reworded(sample, rng) for sample, reworded in map(self.rows.__getitem__, rows)]
+            views = self.batcher.views(_rambling(samples) if rng.random() < RAMBLING else samples, rng)
+            self._worded = {seed: sorted(views, key=lambda view: len(view.ids))}
+        return self._worded[seed][number * len(rows) // self.together : (number + 1) * len(rows) // self.together]
+
+    def collate(self, batch: Batch) -> dict[str, Any]:
+        views = self.views(batch)
+        samples = [view.sample for view in views]
         limit = min(MOST_TOKENS, 1 + int(np.quantile([len(view.ids) for view in views], UNCUT)))
         views = [v if len(v.ids) <= limit else replace(v, ids=[*v.ids[: limit - 1], v.ids[-1]]) for v in views]
         tensors, keys = self.batcher.collate(views), [sample.entry.id or sample.entry.word for sample in samples]
