@@ -75,7 +75,7 @@ def model_routes(workspace: Workspace) -> APIRouter:
         return [
             Hypernyms(error=str(found))
             if isinstance(found, DataError)
-            else Hypernyms(hypernyms=found.hypernyms, scores=found.scores, path=found.path)
+            else Hypernyms(hypernyms=found.hypernyms, scores=found.scores, path=found.path, paths=found.paths)
             for found in discover(terms, scorer=workspace.scorer)
         ]
 

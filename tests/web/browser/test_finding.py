@@ -112,3 +112,14 @@ def test_labels_are_shown_by_language(visit, lexicon):
     add(lexicon, [Sense("dog", ("dog",), language="en", labels=labels)])
     texts = visit("#browse?id=dog").page.locator(".languages > *")
     expect(texts).to_have_text(["English", "dog", "German", "Hund, Köter", "not a tag", "x"])
+
+
+def test_any_words_hypernyms_are_drawn_up_to_the_top(visit):
+    page = visit("#words?word=poodle").page
+    nodes = page.locator(".hypernyms .node > span")
+    expect(nodes.first).to_have_text("poodle")
+    expect(nodes).to_contain_text(["poodle", "dog", "animal", "entity"])
+    page.get_by_label("Word", exact=True).fill("<b>violin</b>")
+    expect(nodes.first).to_have_text("<b>violin</b>")
+    page.get_by_label("Word", exact=True).fill("")
+    expect(page.locator(".hypernyms")).to_be_empty()

@@ -17,9 +17,9 @@ export function label(text) {
 
 /**
  * Trees from left to right, or as an outline where that would not fit. `notes` has a list of words for each node.
- * With `onpick(place, isRole)`, nodes and roles are buttons. Places count in pre-order.
+ * With `onpick(place, isRole)`, nodes and roles are buttons. Places count in pre-order. `named` draws a head.
  */
-export function drawTrees(trees, { onpick, notes = [] } = {}) {
+export function drawTrees(trees, { onpick, notes = [], named = label } = {}) {
   let count = 0;
   const draw = (node, depth) => {
     const place = count++;
@@ -32,7 +32,7 @@ export function drawTrees(trees, { onpick, notes = [] } = {}) {
     return h(
       "li",
       depth > 0 && (node.role || onpick) && part(node.role ? "role" : "role.none", true, node.role, node.role ? roleName(node.role) : t("role")),
-      part(`node.${kind}`, false, t(PLACEHOLDERS[node.head] ?? "") || null, [label(node.head), note && h("small", note)]),
+      part(`node.${kind}`, false, t(PLACEHOLDERS[node.head] ?? "") || null, [named(node.head), note && h("small", note)]),
       node.children.length > 0 && h("ul", node.children.map((child) => draw(child, depth + 1))),
     );
   };

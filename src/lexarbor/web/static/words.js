@@ -1,7 +1,8 @@
-// A word's senses, its neighbours, and how like another word it is.
+// A word's senses, its hypernyms, its neighbours, and how like another word it is.
 import { amend, link } from "./address.js";
 import { get } from "./api.js";
 import { fill, h, latest, whenTyped } from "./dom.js";
+import { hypernymGraph } from "./hypernyms.js";
 import { badge, captioned, languages, meter, nameOf, neighbours, posOf } from "./parts.js";
 import { t } from "./text.js";
 import { drawTrees } from "./trees.js";
@@ -10,6 +11,7 @@ export function wordsView() {
   const word = h("input.grow", { type: "search", placeholder: t("A word, in any form"), "aria-label": t("Word") });
   const other = h("input", { type: "search", placeholder: t("Compare with"), "aria-label": t("Compare with") });
   const results = h("section", { "aria-live": "polite" });
+  const [graph, nearest] = [hypernymGraph(), h("section")];
 
   const sense = (entry) =>
     h(
@@ -46,6 +48,7 @@ export function wordsView() {
         second && get("similarity", { word1: text, word2: second }),
       ]),
     (found, text, second) => {
+      fill(nearest);
       if (!found) return fill(results);
       const [senses, near, mined, alike] = found;
       fill(
@@ -54,21 +57,22 @@ export function wordsView() {
         alike?.guessed && h("p.guess", t("This is a guess: the lexicon has no tree for {}.", alike.guessed.join(", "))),
         senses.length + mined.length ? senses.map(sense) : h("p.muted", t("Nothing matches.")),
         mined.length > 0 && [h("h2", t("Senses found in the corpus")), h(".cards", mined.map(discovered))],
-        near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)],
       );
+      fill(nearest, near.length > 0 && [h("h2", t("Nearest entries")), neighbours(near)]);
     },
-    (error) => fill(results, h("p.problem", error.message)),
+    (error) => [fill(results, h("p.problem", error.message)), fill(nearest)],
   );
   const form = h(".actions", word, other);
   whenTyped(form, () => amend("words", { word: word.value.trim(), other: other.value.trim() }), 250);
 
   return {
-    element: h(".page", form, results),
+    element: h(".page", form, results, graph.element, nearest),
     show({ word: first = "", other: second = "" }, arriving) {
       if (word.value.trim() !== first) word.value = first;
       if (other.value.trim() !== second) other.value = second;
       if (arriving) word.focus();
       update(first, second);
+      graph.show(first);
     },
   };
 }
