@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexarbor.errors import DataError
-from lexarbor.hierarchy import Term, attach, build, discover, load, ranking, score
+from lexarbor.hierarchy import Taxonomy, Term, attach, build, discover, load, ranking, score
 from lexarbor.hierarchy.sense_vectors import top_of_many
 from lexarbor.models import WEIGHTS
 
@@ -120,3 +120,14 @@ def test_the_command_keeps_every_row(cli):
 @pytest.mark.parametrize("arguments", [[], ["dog", "-i", "-"], ["dog", "--svg", "a.png"], ["dog", "-o", "a.csv"]])
 def test_options_that_do_not_fit_are_refused(cli, arguments, tmp_path):
     assert cli("hierarchy", "discover", *arguments, cwd=tmp_path).returncode == 2 and not list(tmp_path.iterdir())
+
+
+def test_the_lexicon_weighs_a_terms_candidates_alike_alone_and_among_many():
+    classes = ["dog", "cat", "bird", "fish", "tree", "flower", "tool", "vehicle", "building", "instrument"]
+    made_up = [(f"{name} {number}", name) for name in classes for number in range(12)]
+    edges = [*made_up, *((name, "thing") for name in classes)]
+    taxonomy, new = Taxonomy(edges, learn=False), ["poodle", "oak", "violin", "sparrow"] * 5
+    (alone,), among = taxonomy.attach(new[:1]), taxonomy.attach(new)[0]
+    assert alone.parent.name == "dog" and alone.score == pytest.approx(among.score, abs=1e-4)
+    without = Taxonomy(edges, scorer=load(base=False), learn=False).attach(new[:1])[0]
+    assert alone.score != pytest.approx(without.score, abs=1e-3)

@@ -36,6 +36,8 @@ ABOVE_IN_A_PAIR = 7.0
 """A pair has no list to tell its senses, so the square of a sense's weight counts there."""
 ONE_SENSE, USUAL_SENSE = 7.0, 3
 """The log odds of synonyms for two names of one sense, and the power that leaves only their usual senses."""
+SAMPLED_TERMS = 256
+"""So many of a taxonomy's terms tell how much of it the lexicon has."""
 STEP = 0.8
 """What is left of a sense's weight after each edge."""
 
@@ -53,6 +55,10 @@ class Senses(NamedTuple):
     above: csr_array
     near: csr_array
     """`above`, less with each edge."""
+
+    def listed_share(self) -> float:
+        """How much of these terms the lexicon has."""
+        return float(self.own.max(1).toarray().mean())
 
 
 def matrix(rows: Iterable[Weights], width: int) -> csr_array:
@@ -151,12 +157,12 @@ def _known_pairs(
 
 
 def parent_log_odds(
-    queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray, placed: float = 0
+    queries: Senses, pool: Senses, candidates: np.ndarray, valid: np.ndarray, listed_share: float, placed: float = 0
 ) -> np.ndarray:
     """(N, K): what the lexicon adds to each query's candidate parents, and `placed` to all if one is above it."""
     log_odds = np.zeros(candidates.shape, np.float32)
     x_listed, y_listed = (senses.own.max(1).toarray().ravel() for senses in (queries, pool))
-    coverage = float(y_listed.mean()) ** 2
+    coverage = listed_share**2
     for rows, chosen, x, y in _known_pairs(queries, pool, candidates, valid):
         up, near, down, listed = values = np.zeros((4, *chosen.shape), np.float32)
         values[:, chosen] = [
@@ -169,6 +175,27 @@ def parent_log_odds(
         log_odds[rows] = up * ABOVE + NEAREST * nearest * near + (1 - up) * (BELOW * down + APART * listed)
         log_odds[rows] += placed * up.max(1, keepdims=True)
     return log_odds
+
+
+class KnownParents:
+    """What the lexicon adds to new terms' candidates in a taxonomy. A few new terms look up only their candidates."""
+
+    def __init__(self, known: Known, terms: Sequence[Term], vectors: np.ndarray) -> None:
+        self.known, self.terms, self.vectors = known, terms, vectors
+        self._share = self._of(np.arange(0, len(terms), 1 + len(terms) // SAMPLED_TERMS)).listed_share()
+
+    def _of(self, rows: np.ndarray) -> Senses:
+        return self.known.of([self.terms[row] for row in rows.tolist()], self.vectors[rows])
+
+    @cached_property
+    def _all(self) -> Senses:
+        return self.known.of(self.terms, self.vectors)
+
+    def log_odds(self, new: Senses, candidates: np.ndarray, valid: np.ndarray) -> np.ndarray:
+        if candidates.size >= len(self.terms):
+            return parent_log_odds(new, self._all, candidates, valid, self._share, HAS_PARENT)
+        rows, places = np.unique(candidates, return_inverse=True)
+        return parent_log_odds(new, self._of(rows), places.reshape(candidates.shape), valid, self._share, HAS_PARENT)
 
 
 def synonym_log_odds(senses: Senses, candidates: np.ndarray, valid: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from lexarbor.hierarchy.decoding import LEAST_EDGE, decode_graph, decode_tree, s
 from lexarbor.hierarchy.embedding import Embedder
 from lexarbor.hierarchy.expansion import IndexedTaxonomy, RankingAttacher
 from lexarbor.hierarchy.genus import plainest
-from lexarbor.hierarchy.known import HAS_PARENT, Known, is_a_log_odds, parent_log_odds, synonym_log_odds
+from lexarbor.hierarchy.known import Known, KnownParents, is_a_log_odds, parent_log_odds, synonym_log_odds
 from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
 from lexarbor.hierarchy.pairwise import NOTHING, with_phrases
@@ -142,7 +142,8 @@ class NeuralScorer:
         guess = self.ranked(*self.candidates_within(nodes := self.read(terms)))
         if self.known:
             senses = self.known.of(terms, nodes.vectors)
-            guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, guess.probability > 0))
+            valid = guess.probability > 0
+            guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, valid, senses.listed_share()))
             named_apart = nodes.wording.solid[guess.candidates] != nodes.wording.solid[:, None]
             guess = guess.alike(synonym_log_odds(senses, guess.candidates, named_apart))
         if not self.guide:
@@ -173,11 +174,10 @@ class NeuralScorer:
         taxonomy = self.taxonomy(self.read(terms), np.array(edges, int).reshape(-1, 2))
         if not (known := self.known):
             return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn)
-        old = known.of(terms, taxonomy.pool.vectors)
+        old = KnownParents(known, terms, taxonomy.pool.vectors)
 
         def evidence(new: Sequence[Term], nodes: Nodes, choices: Choices) -> np.ndarray:
-            senses = known.of(new, nodes.vectors)
-            return parent_log_odds(senses, old, choices.candidates, choices.probability > 0, HAS_PARENT)
+            return old.log_odds(known.of(new, nodes.vectors), choices.candidates, choices.probability > 0)
 
         return RankingAttacher(self.read, self.weights["attach"], taxonomy, learn, evidence)
 
