@@ -135,7 +135,7 @@ class Hypernyms(BaseModel):
     hypernyms: list[str] = []
     scores: list[float] = []
     path: list[str] = []
-    paths: list[list[str]] = Field([], description="That path, and those from the other likely hypernyms.")
+    paths: list[list[str]] = Field(default=[], description="That path, and those from the other likely hypernyms.")
     error: str | None = None
 
 
