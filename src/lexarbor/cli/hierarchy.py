@@ -278,11 +278,12 @@ def discover(
     (found,) = hierarchy.discover([asked], language=language, scorer=scorer)
     if isinstance(found, DataError):
         raise found
+    lines = list(paths_to(asked.name, found))
     if svg:
         with atomic_text(svg) as picture:
-            picture.write(as_svg(paths_to(asked.name, found)))
+            picture.write(as_svg(lines))
     listed = ", ".join(f"{name} {value:.2f}" for name, value in zip(found.hypernyms, found.scores, strict=True))
-    print(printable("\n".join([*as_text(paths_to(asked.name, found)), f"hypernyms: {listed or 'none found'}"])))
+    print(printable("\n".join([*as_text(lines), f"hypernyms: {listed or 'none found'}"])))
 
 
 def _show(table: "Table", digits: int = 1) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
@@ -10,7 +10,7 @@ from lexarbor.errors import UsageError
 from lexarbor.hierarchy.building import Hierarchy
 from lexarbor.hierarchy.graph import parents_of
 from lexarbor.hierarchy.protocol import Discovery
-from lexarbor.hierarchy.terms import Term
+from lexarbor.hierarchy.terms import T
 from lexarbor.records import StrPath
 
 DOUBTFUL = 0.5
@@ -25,34 +25,37 @@ class Line(NamedTuple):
     score: float | None
 
 
-def outline(hierarchy: Hierarchy) -> Iterator[Line]:
-    """Depth first. A term with several parents is opened under the first, and only named under the others."""
-    below = parents_of((edge.parent, edge) for edge in hierarchy.edges)
-    roots = sorted(below.keys() - {edge.child for edge in hierarchy.edges})
-    waiting: list[tuple[Term, float | None, str, str]] = [(root, None, "", "") for root in reversed(roots)]
+def _depth_first(
+    roots: Sequence[tuple[T, float | None]],
+    below: Mapping[T, Sequence[tuple[T, float | None]]],
+    name: Callable[[T], str],
+) -> Iterator[Line]:
+    """Each node comes with its score. One with several parents is opened only under the first."""
+    waiting = [(node, score, "", "") for node, score in reversed(roots)]
     opened = set()
     while waiting:
-        term, score, rails, onward = waiting.pop()
-        again = term in opened
-        yield Line(rails, " ".join(term.name.split()) + " (see above)" * (again and term in below), score)
-        opened.add(term)
-        for number, edge in enumerate(reversed([] if again else below.get(term, []))):
+        node, score, rails, onward = waiting.pop()
+        again = node in opened
+        yield Line(rails, " ".join(name(node).split()) + " (see above)" * (again and node in below), score)
+        opened.add(node)
+        for number, (child, score) in enumerate(reversed([] if again else below.get(node, []))):
             branch, rail = ("├── ", "│   ") if number else ("└── ", "    ")
-            waiting.append((edge.child, edge.score, onward + branch, onward + rail))
+            waiting.append((child, score, onward + branch, onward + rail))
+
+
+def outline(hierarchy: Hierarchy) -> Iterator[Line]:
+    below = parents_of((edge.parent, (edge.child, edge.score)) for edge in hierarchy.edges)
+    roots = sorted(below.keys() - {edge.child for edge in hierarchy.edges})
+    return _depth_first([(root, None) for root in roots], below, lambda term: term.name)
 
 
 def paths_to(name: str, found: Discovery) -> Iterator[Line]:
     """A term's paths from the top down, joined as far as they agree. A class among the answers has its score."""
-    scores, drawn = dict(zip(found.hypernyms, found.scores, strict=True)), [[*path[::-1], name] for path in found.paths]
-
-    def below(paths: list[list[str]], onward: str | None) -> Iterator[Line]:
-        branches = parents_of((path[0], tuple(path[1:])) for path in paths if path)
-        for number, (label, rest) in enumerate(branches.items(), 1):
-            branch, rail = ("├── ", "│   ") if number < len(branches) else ("└── ", "    ")
-            yield Line("" if onward is None else onward + branch, " ".join(label.split()), scores.get(label))
-            yield from below(list(map(list, rest)), "" if onward is None else onward + rail)
-
-    return below(drawn or [[name]], None)
+    scores = dict(zip(found.hypernyms, found.scores, strict=True))
+    paths = [(*path[::-1], name) for path in found.paths or [[]]]
+    nodes = dict.fromkeys(path[:end] for path in paths for end in range(1, len(path) + 1))
+    below = parents_of((node[:-1], (node, scores.get(node[-1]))) for node in nodes)
+    return _depth_first(below[()], below, lambda node: node[-1])
 
 
 def lines_of(groups: Mapping[str, Hierarchy]) -> Iterator[Line]:

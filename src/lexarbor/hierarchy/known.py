@@ -48,17 +48,15 @@ Weights = dict[int, float]
 
 
 class Senses(NamedTuple):
-    """Of some terms. Each is terms × senses."""
+    """Of some terms. Each matrix is terms × senses."""
 
     own: csr_array
     as_class: csr_array
     above: csr_array
     near: csr_array
     """`above`, less with each edge."""
-
-    def listed_share(self) -> float:
-        """How much of these terms the lexicon has."""
-        return float(self.own.max(1).toarray().mean())
+    listed: np.ndarray
+    """For each term, how surely the lexicon has it."""
 
 
 def matrix(rows: Iterable[Weights], width: int) -> csr_array:
@@ -130,8 +128,9 @@ class Known:
 
         powers = (1 if meaning(term)[0] else RARE_CLASSES for term in terms)
         as_class = ({row: x**power for row, x in senses.items()} for senses, power in zip(own, powers, strict=True))
-        upward = ([above(senses, step) for senses in own] for step in (1, STEP))
-        return Senses(*(matrix(rows, self.size) for rows in (own, as_class, *upward)))
+        far, near = (matrix((above(senses, step) for senses in own), self.size) for step in (1, STEP))
+        listed = np.array([max(senses.values(), default=0) for senses in own], np.float32)
+        return Senses(matrix(own, self.size), matrix(as_class, self.size), far, near, listed)
 
 
 def _meeting(upward: csr_array, x: np.ndarray, own: csr_array, y: np.ndarray) -> np.ndarray:
@@ -161,7 +160,6 @@ def parent_log_odds(
 ) -> np.ndarray:
     """(N, K): what the lexicon adds to each query's candidate parents, and `placed` to all if one is above it."""
     log_odds = np.zeros(candidates.shape, np.float32)
-    x_listed, y_listed = (senses.own.max(1).toarray().ravel() for senses in (queries, pool))
     coverage = listed_share**2
     for rows, chosen, x, y in _known_pairs(queries, pool, candidates, valid):
         up, near, down, listed = values = np.zeros((4, *chosen.shape), np.float32)
@@ -169,7 +167,7 @@ def parent_log_odds(
             _meeting(queries.above, x, pool.as_class, y),
             _meeting(queries.near, x, pool.as_class, y),
             _meeting(pool.above, y, queries.own, x),
-            x_listed[x] * y_listed[y] * coverage,
+            queries.listed[x] * pool.listed[y] * coverage,
         ]
         nearest = near == near.max(1, keepdims=True)
         log_odds[rows] = up * ABOVE + NEAREST * nearest * near + (1 - up) * (BELOW * down + APART * listed)
@@ -182,7 +180,7 @@ class KnownParents:
 
     def __init__(self, known: Known, terms: Sequence[Term], vectors: np.ndarray) -> None:
         self.known, self.terms, self.vectors = known, terms, vectors
-        self._share = self._of(np.arange(0, len(terms), 1 + len(terms) // SAMPLED_TERMS)).listed_share()
+        self._share = float(self._of(np.arange(0, len(terms), 1 + len(terms) // SAMPLED_TERMS)).listed.mean())
 
     def _of(self, rows: np.ndarray) -> Senses:
         return self.known.of([self.terms[row] for row in rows.tolist()], self.vectors[rows])

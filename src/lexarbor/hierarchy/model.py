@@ -19,7 +19,7 @@ from lexarbor.hierarchy.genus import plainest
 from lexarbor.hierarchy.known import Known, KnownParents, is_a_log_odds, parent_log_odds, synonym_log_odds
 from lexarbor.hierarchy.networks import Arrays, expit, judge
 from lexarbor.hierarchy.nodes import Nodes, pair_features, stacked
-from lexarbor.hierarchy.pairwise import NOTHING, with_phrases
+from lexarbor.hierarchy.pairwise import from_wording, with_phrases
 from lexarbor.hierarchy.protocol import Arrangement, Attacher, Choices, Discovery, Edges, Guide, TermPair
 from lexarbor.hierarchy.ranking import NEGLIGIBLE, Candidates, Structure, generality, sparse
 from lexarbor.hierarchy.retrieval import index_of
@@ -142,8 +142,8 @@ class NeuralScorer:
         guess = self.ranked(*self.candidates_within(nodes := self.read(terms)))
         if self.known:
             senses = self.known.of(terms, nodes.vectors)
-            valid = guess.probability > 0
-            guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, valid, senses.listed_share()))
+            valid, share = guess.probability > 0, float(senses.listed.mean())
+            guess = guess.weighed(parent_log_odds(senses, senses, guess.candidates, valid, share))
             named_apart = nodes.wording.solid[guess.candidates] != nodes.wording.solid[:, None]
             guess = guess.alike(synonym_log_odds(senses, guess.candidates, named_apart))
         if not self.guide:
@@ -184,7 +184,7 @@ class NeuralScorer:
     def discover(self, terms: Sequence[Term]) -> list[Discovery]:
         """The lexicon's classes, and the phrases of a term's own wording that the lexicon lacks."""
         if not (search := self.search):
-            return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
+            return from_wording(self, terms)
         ranker = self.weights.get("discover") if search.known.vectors.is_indexed else None
         found = list(search.discover(terms, self.vectors(terms), ranker))
         lacking = [[name for name in plainest(term) if not search.known.has(name, language_of(term))] for term in terms]

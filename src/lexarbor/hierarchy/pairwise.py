@@ -30,7 +30,6 @@ from lexarbor.models import Memory
 ALL_PAIRS = 300
 """The longest list in which every pair is scored."""
 ATTACH_CANDIDATES = 50
-NOTHING = Discovery([], [], [])
 
 
 def with_phrases(
@@ -40,6 +39,11 @@ def with_phrases(
     pairs = [(x, Term(name, language=x.language)) for x, names in zip(terms, phrases, strict=True) for name in names]
     scores = iter(scorer.score(pairs).tolist() if pairs else ())
     return [one.joined(names, list(islice(scores, len(names)))) for one, names in zip(found, phrases, strict=True)]
+
+
+def from_wording(scorer: PairScorer, terms: Sequence[Term]) -> list[Discovery]:
+    """`discover` with no lexicon to search."""
+    return with_phrases(scorer, terms, [Discovery([], [], [])] * len(terms), list(map(plainest, terms)))
 
 
 class PairwiseScorer:
@@ -77,7 +81,7 @@ class PairwiseScorer:
         return Arrangement(break_cycles(likely | certain), {})
 
     def discover(self, terms: Sequence[Term]) -> list[Discovery]:
-        return with_phrases(self, terms, [NOTHING] * len(terms), list(map(plainest, terms)))
+        return from_wording(self, terms)
 
     def define(self, classes: Mapping[Term, Sequence[Term]]) -> list[Term]:
         return list(classes)
